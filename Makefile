@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: reproduce test lint pytest wheel-check benchmark
+
+reproduce: .venv/.run
+	@$(BIN)/pairsim reproduce
+
+test: lint pytest wheel-check
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pytest: .venv/.dev
+	$(BIN)/pytest -q -n auto
+
+# The wheel must work on its own: in a clean environment, away from the checkout, with no cache.
+wheel-check: .venv/.dev
+	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
+	$(BIN)/python -m build --wheel --outdir "$$work" . >/dev/null && \
+	$(BIN)/python -m venv "$$work/env" && cd "$$work" && \
+	env/bin/pip install --quiet --no-compile ./*.whl && \
+	PAIRSIM_CACHE="$$work/cache" env/bin/pairsim bench pairing --curve bn158 --platform dropin
+
+benchmark: .venv/.dev
+	for script in benchmarks/*.py; do $(BIN)/python "$$script" || exit; done
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "pairsim needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	@touch $@ .venv/.run

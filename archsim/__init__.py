@@ -1,0 +1,1 @@
+"""Behaviour: the core, its bus, extensions, peripherals and probes."""

@@ -1,0 +1,1 @@
+"""Published figures beside ours, sweeps, reports and the command line."""

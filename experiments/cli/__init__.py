@@ -1,0 +1,44 @@
+"""The `pairsim` command. Each subcommand is the `command` of the module named after it."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from pairing_ref.errors import InputError, PairsimError
+
+COMMANDS: tuple[str, ...] = (
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    """Imports a subcommand when it is called, so that none waits for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except BrokenPipeError:  # The reader, `head` say, has seen enough.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except (PairsimError, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, InputError | OSError) else 1)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pairsim")
+def main() -> None:
+    """Simulate small pairing processors, and test pairing code against a bit-exact oracle."""

@@ -1,0 +1,40 @@
+"""Parameter types and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Integer(click.ParamType):
+    """A decimal or `0x` hex integer, optionally within bounds."""
+
+    name = "integer"
+
+    def __init__(self, minimum: int | None = None, maximum: int | None = None) -> None:
+        self.minimum, self.maximum = minimum, maximum
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        try:
+            number = int(str(value), 16 if "0x" in str(value).lower() else 10)
+        except ValueError:
+            self.fail(f"{value!r} is neither a decimal nor a 0x hex integer", param, ctx)
+        if self.minimum is not None and number < self.minimum:
+            self.fail(f"{value} is below the minimum of {self.minimum:,}", param, ctx)
+        if self.maximum is not None and number > self.maximum:
+            self.fail(f"{value} is above the limit of {self.maximum:,}", param, ctx)
+        return number
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    """Return the `--format` option, passed as `output_format`; the first choice is the default."""
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(formats, case_sensitive=False),
+        default=formats[0],
+        show_default=True,
+        help="How to print the result.",
+    )

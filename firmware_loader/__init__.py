@@ -1,0 +1,1 @@
+"""Firmware sources, building them, reading images, and values to and from bytes."""

@@ -1,0 +1,1 @@
+"""The mathematics: fields, curves, pairings, protocols, encodings and test vectors."""

@@ -1,0 +1,32 @@
+"""Look-up of curves, platforms and operations by the names that people type."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import TypeVar
+
+from pairing_ref.errors import InputError
+
+T = TypeVar("T")
+
+
+def canonical(name: str) -> str:
+    """Return the spelling under which names compare: case is ignored and `_` is `-`."""
+    return name.strip().lower().replace("_", "-")
+
+
+def lookup(name: str, table: Mapping[str, T], kind: str) -> T:
+    """Return the entry called `name`, or raise an error that lists the choices of this `kind`."""
+    wanted = canonical(name)
+    for key, entry in table.items():
+        if canonical(key) == wanted:
+            return entry
+    raise InputError(
+        f"unknown {kind} {name!r}{suggestion(name, table)}\n  choose from: {', '.join(table)}"
+    )
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """Return "; did you mean …?" with the known names nearest to `name`, or nothing."""
+    spellings = {canonical(key): key for key in known}
+    near = get_close_matches(canonical(name), spellings, n=3, cutoff=0.7)
+    return f"; did you mean {' or '.join(spellings[key] for key in near)}?" if near else ""
