@@ -1,0 +1,53 @@
+"""Programs from ELF, Intel HEX and raw binary files."""
+
+import codecs
+from os import PathLike
+from pathlib import Path
+
+from firmware_loader.images.elf import MAGIC, parse_elf
+from firmware_loader.images.image import Image, Section, Symbol
+from firmware_loader.images.intel_hex import parse_hex
+from pairing_ref.errors import InputError
+
+__all__ = ["Image", "Section", "Symbol", "read_image"]
+
+MAX_FILE_BYTES = 64 << 20
+_HEX_SUFFIXES = (".hex", ".ihex", ".ihx")
+_RAW_SUFFIXES = (".bin", ".raw", ".img")
+
+
+def read_image(path: str | PathLike[str], *, base: int | None = None) -> Image:
+    """Read a program. `base` says that the file is a raw binary, and where it lies (default 0)."""
+    file = Path(path)
+    content = _read(file)
+    suffix = file.suffix.lower()
+    if content.startswith(MAGIC):
+        image = parse_elf(file.name, content)
+    elif suffix in _HEX_SUFFIXES or content.startswith(b":"):
+        wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        image = parse_hex(file.name, content.decode("utf-16" if wide else "utf-8-sig", "replace"))
+    elif suffix in _RAW_SUFFIXES or base is not None:
+        return Image(file.name, (Section("data", base or 0, base or 0, len(content), content),))
+    else:
+        raise InputError(
+            f"{file.name} is neither ELF nor Intel HEX; if it is a raw binary, name it *.bin"
+            " or give its base address"
+        )
+    if base is not None:
+        raise InputError(f"{file.name} holds its own addresses: a base is for raw binaries only")
+    if not image.rom_bytes:
+        raise InputError(f"{file.name} holds no code to load")
+    return image
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{file.name} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    if not content:
+        raise InputError(f"{file.name} is empty")
+    return content

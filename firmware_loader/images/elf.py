@@ -1,0 +1,93 @@
+"""Reading ELF executables."""
+
+from collections.abc import Iterator
+from io import BytesIO
+
+from elftools.elf.constants import P_FLAGS, SH_FLAGS
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from firmware_loader.images.image import Image, Section, Symbol
+from pairing_ref.errors import InputError
+
+MAGIC = b"\x7fELF"
+
+
+def parse_elf(name: str, content: bytes) -> Image:
+    try:
+        elf = ELFFile(BytesIO(content))
+        _check_header(name, elf, len(content))
+        sections = tuple(_sections(elf, content) if elf.num_sections() else _segments(elf, content))
+        return Image(name, sections, tuple(_symbols(elf)), elf["e_entry"] & ~1)
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file can trip the parser with any exception.
+        raise InputError(f"{name} is a truncated or damaged ELF file ({error})") from None
+
+
+def _check_header(name: str, elf: ELFFile, file_size: int) -> None:
+    if elf["e_machine"] != "EM_ARM" or elf.elfclass != 32:
+        raise InputError(
+            f"{name} is built for {elf.get_machine_arch()}, not 32-bit ARM:"
+            " compile with -mcpu=cortex-m0plus -mthumb"
+        )
+    if not elf.little_endian:
+        raise InputError(f"{name} is big-endian; the simulated core is little-endian")
+    if elf["e_type"] == "ET_REL":
+        raise InputError(f"{name} is an object file: link it first, or pass its source file")
+    needed = elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"]
+    if needed > file_size:
+        raise EOFError(f"it has {file_size:,} bytes and its header promises {needed:,}")
+
+
+def _sections(elf: ELFFile, content: bytes) -> Iterator[Section]:
+    """Read by section, because a segment may also cover padding and the file's own headers."""
+    segments = list(elf.iter_segments("PT_LOAD"))
+    for section in elf.iter_sections():
+        flags, address, size = section["sh_flags"], section["sh_addr"], section["sh_size"]
+        if not flags & SH_FLAGS.SHF_ALLOC or not size:
+            continue
+        if section["sh_type"] == "SHT_NOBITS":
+            yield Section(section.name, address, address, size, b"", writable=True)
+            continue
+        offset, load_address = section["sh_offset"], address
+        for segment in segments:
+            if 0 <= offset - segment["p_offset"] < segment["p_filesz"]:
+                load_address = segment["p_paddr"] + offset - segment["p_offset"]
+        # Constructor tables are flagged writable, yet linker scripts leave them in flash.
+        writable = bool(flags & SH_FLAGS.SHF_WRITE) and section["sh_type"] == "SHT_PROGBITS"
+        data = _slice(content, offset, size)
+        yield Section(section.name, load_address, address, size, data, writable)
+
+
+def _segments(elf: ELFFile, content: bytes) -> Iterator[Section]:
+    for index, segment in enumerate(elf.iter_segments("PT_LOAD")):
+        data = _slice(content, segment["p_offset"], segment["p_filesz"])
+        if size := max(segment["p_memsz"], len(data)):
+            writable = bool(segment["p_flags"] & P_FLAGS.PF_W)
+            addresses = segment["p_paddr"], segment["p_vaddr"]
+            yield Section(f"segment {index}", *addresses, size, data, writable)
+
+
+def _slice(content: bytes, offset: int, size: int) -> bytes:
+    if size and offset + size > len(content):
+        raise EOFError("a section lies past its end")
+    return content[offset : offset + size]
+
+
+def _symbols(elf: ELFFile) -> Iterator[Symbol]:
+    code = {
+        index: range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+        for index, section in enumerate(elf.iter_sections())
+        if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+    }
+    for table in elf.iter_sections("SHT_SYMTAB"):
+        assert isinstance(table, SymbolTableSection)
+        for symbol in table.iter_symbols():
+            kind, section, value = symbol["st_info"]["type"], symbol["st_shndx"], symbol["st_value"]
+            is_marker = kind in ("STT_FILE", "STT_SECTION") or symbol.name[:1] in ("", "$")
+            if is_marker or section == "SHN_UNDEF":
+                continue
+            is_label = kind == "STT_NOTYPE" and value in code.get(section, ())
+            is_code = kind == "STT_FUNC" or is_label
+            yield Symbol(symbol.name, value & ~1 if is_code else value, symbol["st_size"], is_code)

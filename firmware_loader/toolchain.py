@@ -1,0 +1,116 @@
+"""The compilers: pinned clang from the `ziglang` wheel, or the machine's arm-none-eabi-gcc."""
+
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import ziglang
+
+from firmware_loader.cache import cached
+from pairing_ref.errors import InputError
+from pairing_ref.names import lookup
+
+ZIG_FOLDER = Path(ziglang.__file__).parent
+ZIG = str(ZIG_FOLDER / "zig")
+STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
+_TARGET = ("-mcpu=cortex-m0plus", "-mthumb", "-ffreestanding")
+_CODE = ("-Os", "-g", "-ffunction-sections", "-fdata-sections")
+_TIME_LIMIT_SECONDS = 300
+
+
+class BuildError(InputError):
+    """A compiler or linker refused its input; the message holds its diagnostics."""
+
+
+def run_tool(*command: str | Path, folder: Path | None = None) -> str:
+    """Run a compiler or linker in `folder` and return what it prints."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=_TIME_LIMIT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise BuildError(f"the build ran past its limit of {_TIME_LIMIT_SECONDS} s") from None
+    if done.returncode:
+        raise BuildError(f"the build failed\n{done.stderr.rstrip()}")
+    return done.stdout
+
+
+@contextmanager
+def folder_of(files: Mapping[str, str]) -> Iterator[Path]:
+    """Yield a temporary folder that holds `files`, given as name and text."""
+    with TemporaryDirectory(prefix="pairsim-") as name:
+        for file, text in files.items():
+            path = Path(name, file)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+        yield Path(name)
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A cross-compiler and linker for ARMv6-M, with no C library."""
+
+    name: str
+    description: str
+    compiler: tuple[str, ...]
+    linker: tuple[str, ...]
+
+    def compile(
+        self, source: str | Path, product: Path, flags: Sequence[str], folder: Path | None = None
+    ) -> Path:
+        """Compile `source` to the object file `product`, for size unless `flags` say otherwise."""
+        command = (*self.compiler, *_TARGET, *_CODE, *flags, "-c", source, "-o", product)
+        run_tool(*command, folder=folder)
+        return product
+
+    def link(self, files: Mapping[str, str], flags: Sequence[str] = ()) -> Path:
+        """Return the cached ELF made of the `.c` and `.S` among `files`, laid out by their `.ld`."""
+
+        def build(elf: Path) -> None:
+            with folder_of(files) as folder:
+                options = (*STRICT, "-I.", f"-ffile-prefix-map={folder}=.", *flags)
+                objects = [
+                    self.compile(name, folder / f"{name}.o", options, folder)
+                    for name in sorted(files)
+                    if name.endswith((".c", ".S"))
+                ]
+                (script,) = (folder / name for name in files if name.endswith(".ld"))
+                run_tool(*self.linker, "--gc-sections", "-T", script, *objects, "-o", elf)
+
+        recipe = repr((self.description, _TARGET, _CODE, STRICT, tuple(flags)))
+        return cached([recipe, repr(sorted(files.items()))], ".elf", build)
+
+
+@cache
+def _clang() -> Toolchain:
+    version = run_tool(ZIG, "clang", "-dumpversion").strip()
+    headers = str(ZIG_FOLDER / "lib" / "include")
+    compiler = (ZIG, "clang", "--target=thumbv6m-none-eabi", "-nostdinc", "-isystem", headers)
+    return Toolchain("clang", f"clang {version}", compiler, (ZIG, "ld.lld"))
+
+
+@cache
+def _gcc() -> Toolchain:
+    gcc, linker = shutil.which("arm-none-eabi-gcc"), shutil.which("arm-none-eabi-ld")
+    if not (gcc and linker):
+        raise InputError("arm-none-eabi-gcc is not on PATH: install it, or use the clang toolchain")
+    version = run_tool(gcc, "-dumpversion").strip()
+    return Toolchain("gcc", f"arm-none-eabi-gcc {version}", (gcc,), (linker,))
+
+
+TOOLCHAINS = {"clang": _clang, "gcc": _gcc}
+
+
+def get_toolchain(name: str = "clang") -> Toolchain:
+    return lookup(name, TOOLCHAINS, "toolchain")()

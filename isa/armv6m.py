@@ -1,0 +1,240 @@
+"""The ARMv6-M instruction set: every encoding, and a decoder that refuses all others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import lru_cache
+
+SP, LR, PC = 13, 14, 15
+
+
+class Kind(Enum):
+    """The classes of instruction that a timing table tells apart."""
+
+    ALU = auto()
+    MULTIPLY = auto()
+    LOAD = auto()
+    STORE = auto()
+    LOAD_MULTIPLE = auto()
+    STORE_MULTIPLE = auto()
+    CONDITIONAL_BRANCH = auto()
+    BRANCH = auto()
+    CALL = auto()
+    SPECIAL = auto()  # MRS, MSR and barriers.
+    HINT = auto()
+    SLEEP = auto()
+    EXCEPTION = auto()  # SVC and BKPT.
+    UNDEFINED = auto()
+
+
+# The first pattern that matches wins. Letters name fields: d, n, m and t are registers (a capital
+# is the top bit of one), i is an immediate, r a register list, c a condition and s a special
+# register. The last column is the size of a memory access, which also scales its offset.
+_ENCODINGS: tuple[tuple[str, str, Kind, int], ...] = (
+    ("0000 0000 00mm mddd", "movs", Kind.ALU, 0),
+    ("0000 0iii iimm mddd", "lsls", Kind.ALU, 0),
+    ("0000 1iii iimm mddd", "lsrs", Kind.ALU, 0),
+    ("0001 0iii iimm mddd", "asrs", Kind.ALU, 0),
+    ("0001 100m mmnn nddd", "adds", Kind.ALU, 0),
+    ("0001 101m mmnn nddd", "subs", Kind.ALU, 0),
+    ("0001 110i iinn nddd", "adds", Kind.ALU, 0),
+    ("0001 111i iinn nddd", "subs", Kind.ALU, 0),
+    ("0010 0ddd iiii iiii", "movs", Kind.ALU, 0),
+    ("0010 1nnn iiii iiii", "cmp", Kind.ALU, 0),
+    ("0011 0ddd iiii iiii", "adds", Kind.ALU, 0),
+    ("0011 1ddd iiii iiii", "subs", Kind.ALU, 0),
+    ("0100 0000 00mm mddd", "ands", Kind.ALU, 0),
+    ("0100 0000 01mm mddd", "eors", Kind.ALU, 0),
+    ("0100 0000 10mm mddd", "lsls", Kind.ALU, 0),
+    ("0100 0000 11mm mddd", "lsrs", Kind.ALU, 0),
+    ("0100 0001 00mm mddd", "asrs", Kind.ALU, 0),
+    ("0100 0001 01mm mddd", "adcs", Kind.ALU, 0),
+    ("0100 0001 10mm mddd", "sbcs", Kind.ALU, 0),
+    ("0100 0001 11mm mddd", "rors", Kind.ALU, 0),
+    ("0100 0010 00mm mnnn", "tst", Kind.ALU, 0),
+    ("0100 0010 01nn nddd", "rsbs", Kind.ALU, 0),
+    ("0100 0010 10mm mnnn", "cmp", Kind.ALU, 0),
+    ("0100 0010 11mm mnnn", "cmn", Kind.ALU, 0),
+    ("0100 0011 00mm mddd", "orrs", Kind.ALU, 0),
+    ("0100 0011 01nn nddd", "muls", Kind.MULTIPLY, 0),
+    ("0100 0011 10mm mddd", "bics", Kind.ALU, 0),
+    ("0100 0011 11mm mddd", "mvns", Kind.ALU, 0),
+    ("0100 0100 1mmm m111", "add", Kind.BRANCH, 0),  # To PC.
+    ("0100 0100 Dmmm mddd", "add", Kind.ALU, 0),
+    ("0100 0101 Nmmm mnnn", "cmp", Kind.ALU, 0),
+    ("0100 0110 1mmm m111", "mov", Kind.BRANCH, 0),  # To PC.
+    ("0100 0110 Dmmm mddd", "mov", Kind.ALU, 0),
+    ("0100 0111 0mmm m000", "bx", Kind.BRANCH, 0),
+    ("0100 0111 1mmm m000", "blx", Kind.BRANCH, 0),
+    ("0100 1ttt iiii iiii", "ldr", Kind.LOAD, 4),  # From the literal pool.
+    ("0101 000m mmnn nttt", "str", Kind.STORE, 4),
+    ("0101 001m mmnn nttt", "strh", Kind.STORE, 2),
+    ("0101 010m mmnn nttt", "strb", Kind.STORE, 1),
+    ("0101 011m mmnn nttt", "ldrsb", Kind.LOAD, 1),
+    ("0101 100m mmnn nttt", "ldr", Kind.LOAD, 4),
+    ("0101 101m mmnn nttt", "ldrh", Kind.LOAD, 2),
+    ("0101 110m mmnn nttt", "ldrb", Kind.LOAD, 1),
+    ("0101 111m mmnn nttt", "ldrsh", Kind.LOAD, 2),
+    ("0110 0iii iinn nttt", "str", Kind.STORE, 4),
+    ("0110 1iii iinn nttt", "ldr", Kind.LOAD, 4),
+    ("0111 0iii iinn nttt", "strb", Kind.STORE, 1),
+    ("0111 1iii iinn nttt", "ldrb", Kind.LOAD, 1),
+    ("1000 0iii iinn nttt", "strh", Kind.STORE, 2),
+    ("1000 1iii iinn nttt", "ldrh", Kind.LOAD, 2),
+    ("1001 0ttt iiii iiii", "str", Kind.STORE, 4),  # Relative to SP.
+    ("1001 1ttt iiii iiii", "ldr", Kind.LOAD, 4),  # Relative to SP.
+    ("1010 0ddd iiii iiii", "adr", Kind.ALU, 0),
+    ("1010 1ddd iiii iiii", "add", Kind.ALU, 0),  # Of SP.
+    ("1011 0000 0iii iiii", "add", Kind.ALU, 0),  # To SP.
+    ("1011 0000 1iii iiii", "sub", Kind.ALU, 0),  # From SP.
+    ("1011 0010 00mm mddd", "sxth", Kind.ALU, 0),
+    ("1011 0010 01mm mddd", "sxtb", Kind.ALU, 0),
+    ("1011 0010 10mm mddd", "uxth", Kind.ALU, 0),
+    ("1011 0010 11mm mddd", "uxtb", Kind.ALU, 0),
+    ("1011 010r rrrr rrrr", "push", Kind.STORE_MULTIPLE, 4),
+    ("1011 0110 0110 0010", "cpsie", Kind.ALU, 0),
+    ("1011 0110 0111 0010", "cpsid", Kind.ALU, 0),
+    ("1011 1010 00mm mddd", "rev", Kind.ALU, 0),
+    ("1011 1010 01mm mddd", "rev16", Kind.ALU, 0),
+    ("1011 1010 11mm mddd", "revsh", Kind.ALU, 0),
+    ("1011 110r rrrr rrrr", "pop", Kind.LOAD_MULTIPLE, 4),
+    ("1011 1110 iiii iiii", "bkpt", Kind.EXCEPTION, 0),
+    ("1011 1111 0000 0000", "nop", Kind.ALU, 0),
+    ("1011 1111 0001 0000", "yield", Kind.HINT, 0),
+    ("1011 1111 0010 0000", "wfe", Kind.SLEEP, 0),
+    ("1011 1111 0011 0000", "wfi", Kind.SLEEP, 0),
+    ("1011 1111 0100 0000", "sev", Kind.HINT, 0),
+    ("1011 1111 iiii 0000", "hint", Kind.HINT, 0),  # Unallocated hints do nothing.
+    ("1100 0nnn rrrr rrrr", "stm", Kind.STORE_MULTIPLE, 4),
+    ("1100 1nnn rrrr rrrr", "ldm", Kind.LOAD_MULTIPLE, 4),
+    ("1101 1110 iiii iiii", "udf", Kind.UNDEFINED, 0),
+    ("1101 1111 iiii iiii", "svc", Kind.EXCEPTION, 0),
+    ("1101 cccc iiii iiii", "b", Kind.CONDITIONAL_BRANCH, 0),
+    ("1110 0iii iiii iiii", "b", Kind.BRANCH, 0),
+    ("1111 0011 1000 nnnn 1000 1000 ssss ssss", "msr", Kind.SPECIAL, 0),
+    ("1111 0011 1011 1111 1000 1111 0100 iiii", "dsb", Kind.SPECIAL, 0),
+    ("1111 0011 1011 1111 1000 1111 0101 iiii", "dmb", Kind.SPECIAL, 0),
+    ("1111 0011 1011 1111 1000 1111 0110 iiii", "isb", Kind.SPECIAL, 0),
+    ("1111 0011 1110 1111 1000 dddd ssss ssss", "mrs", Kind.SPECIAL, 0),
+    ("1111 0111 1111 iiii 1010 iiii iiii iiii", "udf", Kind.UNDEFINED, 0),
+    ("1111 0iii iiii iiii 11i1 iiii iiii iiii", "bl", Kind.CALL, 0),
+)
+
+SPECIAL_REGISTERS = {
+    "apsr": 0, "iapsr": 1, "eapsr": 2, "xpsr": 3, "ipsr": 5, "epsr": 6, "iepsr": 7,
+    "msp": 8, "psp": 9, "primask": 16, "control": 20,
+}  # fmt: skip
+
+
+class Pattern:
+    """A bit pattern such as "0100 0010 00mm mnnn", whose letters are fields."""
+
+    def __init__(self, text: str) -> None:
+        self._bits = text.replace(" ", "")
+        self.size = len(self._bits) // 8
+        self.mask = int("".join("1" if bit in "01" else "0" for bit in self._bits), 2)
+        self.value = int("".join("1" if bit == "1" else "0" for bit in self._bits), 2)
+
+    def matches(self, encoding: int) -> bool:
+        return encoding & self.mask == self.value and (encoding > 0xFFFF) == (self.size == 4)
+
+    def fields(self, encoding: int) -> dict[str, int]:
+        """Return each field of `encoding` by its letter, its bits joined from left to right."""
+        found: dict[str, int] = {}
+        for letter, bit in zip(self._bits.lower(), f"{encoding:0{8 * self.size}b}", strict=True):
+            if letter not in "01":
+                found[letter] = 2 * found.get(letter, 0) + int(bit)
+        return found
+
+
+_PATTERNS = [(Pattern(text), mnemonic, kind, size) for text, mnemonic, kind, size in _ENCODINGS]
+
+
+@dataclass(frozen=True)
+class Instruction:
+    """A decoded instruction. A 32-bit `encoding` has its first halfword on top."""
+
+    encoding: int
+    mnemonic: str
+    kind: Kind
+    fields: dict[str, int] = field(default_factory=dict, compare=False)
+    access_size: int = 0
+
+    @property
+    def size(self) -> int:
+        return 4 if self.encoding > 0xFFFF else 2
+
+    @property
+    def register_list(self) -> tuple[int, ...]:
+        """The registers of a multiple transfer, lowest address first."""
+        bits = self.fields.get("r", 0)
+        ninth = LR if self.mnemonic == "push" else PC
+        return tuple(ninth if number == 8 else number for number in range(9) if bits >> number & 1)
+
+    @property
+    def base_register(self) -> int:
+        """The register from which a load or store takes its address."""
+        is_literal = self.encoding >> 11 == 0b01001
+        return self.fields.get("n", PC if is_literal else SP)
+
+    @property
+    def writes_back(self) -> bool:
+        """Whether this is an LDM or STM that advances its base register."""
+        if self.mnemonic == "ldm":
+            return self.base_register not in self.register_list
+        return self.mnemonic == "stm"
+
+    def addresses(self, registers: Sequence[int]) -> range:
+        """Return the addresses that this accesses, given r0 to r15 just before it runs."""
+        if not self.access_size:
+            return range(0)
+        start = registers[self.base_register]
+        if self.base_register == PC:
+            start = (start + 4) & ~3
+        if "m" in self.fields:
+            start += registers[self.fields["m"]]
+        start += self.fields.get("i", 0) * self.access_size
+        span = max(len(self.register_list), 1) * self.access_size
+        if self.mnemonic == "push":
+            start -= span
+        start &= 0xFFFF_FFFF
+        return range(start, start + span, self.access_size)
+
+    def is_taken(self, nzcv: int) -> bool:
+        """Return whether a conditional branch is taken under the flags N, Z, C, V (N on top)."""
+        n, z, c, v = (bool(nzcv >> bit & 1) for bit in (3, 2, 1, 0))
+        condition, negated = divmod(self.fields["c"], 2)
+        return (z, c, n, v, c and not z, n == v, n == v and not z)[condition] != negated
+
+
+def size_of(first_halfword: int) -> int:
+    """Return the length in bytes of the instruction that starts with this halfword."""
+    return 4 if first_halfword >= 0xE800 else 2
+
+
+@lru_cache(maxsize=1 << 14)
+def decode(encoding: int) -> Instruction:
+    """Decode any 16- or 32-bit encoding; what ARMv6-M does not define is `Kind.UNDEFINED`."""
+    for pattern, mnemonic, kind, access_size in _PATTERNS:
+        if pattern.matches(encoding):
+            found = Instruction(encoding, mnemonic, kind, pattern.fields(encoding), access_size)
+            if not _is_unpredictable(found):
+                return found
+            break
+    return Instruction(encoding, "undefined", Kind.UNDEFINED)
+
+
+def _is_unpredictable(instruction: Instruction) -> bool:
+    """The architecture gives these forms no meaning, so they have no cycle count either."""
+    fields = instruction.fields
+    match instruction.mnemonic:
+        case "ldm" | "stm" | "push" | "pop":
+            return not fields["r"]
+        case "mrs" | "msr":
+            register = fields.get("d", fields.get("n"))
+            return register in (SP, PC) or fields["s"] not in SPECIAL_REGISTERS.values()
+        case "cmp" if instruction.encoding >> 8 == 0b0100_0101:
+            return max(fields["n"], fields["m"]) < 8 or PC in (fields["n"], fields["m"])
+        case "add" | "blx":
+            return fields.get("m") == PC and instruction.kind is Kind.BRANCH
+    return False
