@@ -1,0 +1,1 @@
+"""Elliptic curves: their points, their parameters and their pairings."""

@@ -1,0 +1,85 @@
+"""Finding a curve by its name, or making one from its parameters."""
+
+from dataclasses import replace
+from typing import Literal, overload
+
+from pairing_ref.curves.pairing_curve import PairingCurve, curve_from
+from pairing_ref.curves.parameters import Parameters, validated
+from pairing_ref.curves.plain import MontgomeryCurve, WeierstrassCurve
+from pairing_ref.curves.standards import ALIASES, PAIRING_CURVES, PLAIN_CURVES
+from pairing_ref.errors import InputError
+from pairing_ref.formulas.tower import Pair
+from pairing_ref.names import canonical, lookup
+
+Curve = PairingCurve | WeierstrassCurve | MontgomeryCurve
+
+_NAMED: dict[str, Parameters | WeierstrassCurve | MontgomeryCurve] = {
+    entry.name: entry for entries in (PAIRING_CURVES, PLAIN_CURVES) for entry in entries
+}
+_ALIASES = {canonical(alias): name for alias, name in ALIASES.items()}
+_AMBIGUOUS_BN256 = """\
+the name 'bn256' is ambiguous; choose one of
+  BN256-DSD  the curve of Devegili, Scott and Dahab, and of Kammler et al.
+  alt_bn128  Ethereum's curve, which go-ethereum calls bn256
+  BN_P256    the TPM curve
+  BN254      Nogami's curve, which the package mclbn256 uses"""
+
+# Spellings that a type checker can follow. Any other gives the union `Curve`.
+_PairingName = Literal[
+    "bn158", "BN158", "bn254", "BN254", "bn446", "BN446", "bn462", "BN462", "bn638", "BN638",
+    "bn256-dsd", "BN256-DSD", "bn254-beuchat", "BN254-Beuchat", "bn126", "bn158-inv", "BN158-inv",
+    "alt_bn128", "bn_p256", "BN_P256", "bls12-381", "BLS12-381",
+]  # fmt: skip
+
+
+@overload
+def get_curve(name: _PairingName) -> PairingCurve: ...
+@overload
+def get_curve(name: Literal["secp160r1", "secp256r1", "P-256"]) -> WeierstrassCurve: ...
+@overload
+def get_curve(name: Literal["curve25519", "x25519", "X25519"]) -> MontgomeryCurve: ...
+@overload
+def get_curve(name: str) -> Curve: ...
+def get_curve(name: str) -> Curve:
+    """Return the curve with this name or alias; case is ignored and `_` is `-`."""
+    if canonical(name) == "bn256":
+        raise InputError(_AMBIGUOUS_BN256)
+    entry = lookup(_ALIASES.get(canonical(name), name), _NAMED, "curve")
+    return curve_from(entry) if isinstance(entry, Parameters) else entry
+
+
+def get_pairing_curve(name: str) -> PairingCurve:
+    """Return `get_curve(name)`, which must have a pairing."""
+    curve = get_curve(name)
+    if not isinstance(curve, PairingCurve):
+        choices = ", ".join(entry.name for entry in PAIRING_CURVES)
+        raise InputError(f"{curve.name} has no pairing\n  choose from: {choices}")
+    return curve
+
+
+def curve_names() -> list[str]:
+    """Return the name of every built-in curve, those with a pairing first."""
+    return list(_NAMED)
+
+
+def bn_curve(
+    u: int, *, b: int | None = None, beta: int | None = None, xi: Pair | None = None
+) -> PairingCurve:
+    """Return the BN curve of the parameter u, or raise an error that names the failed condition.
+
+    What is left out is the first that works of b = 1, 2, …; β = −1, −2, …; ξ = i, 1 + i, ….
+    """
+    return family_curve("BN", u, b, beta, xi)
+
+
+def family_curve(
+    family: str, u: int, b: int | None, beta: int | None, xi: Pair | None
+) -> PairingCurve:
+    """Return a validated curve; parameters of a named curve give that curve, generators and all."""
+    wanted = validated(f"{family}(u={u:#x})", family, u, b, beta, xi)
+    same = (
+        known
+        for known in PAIRING_CURVES
+        if replace(known, name=wanted.name, g1=None, g2=None) == wanted
+    )
+    return curve_from(next(same, wanted))

@@ -1,0 +1,125 @@
+"""A pairing-friendly curve, with its fields, groups and pairings."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from math import prod
+from typing import Any
+
+from pairing_ref.curves.families import FAMILIES
+from pairing_ref.curves.parameters import Parameters, first_generator, g1_group, g2_group
+from pairing_ref.curves.points import Group, InvalidPointError, Point
+from pairing_ref.curves.programs import Programs
+from pairing_ref.errors import InputError
+from pairing_ref.fields import Field, Fp, Fp2, Fp6, Fp12, NotInvertibleError
+from pairing_ref.fields.tower import extension_field, prime_field
+from pairing_ref.formulas.tower import Tower
+from pairing_ref.program import Kernel, Routine, compile_kernel
+
+
+class PairingCurve:
+    """y² = x³ + b over Fp, with embedding degree 12. Get one from `get_curve` or `bn_curve`.
+
+    G1 lies on the curve, G2 on its twist y² = x³ + `twist_b` over Fp2, and GT in Fp12; all have
+    the prime order n. Nothing here runs in constant time: keep real secrets away from it.
+    """
+
+    def __init__(self, parameters: Parameters) -> None:
+        self.parameters = parameters
+        self.name, self.family, self.u = parameters.name, parameters.family, parameters.u
+        self.b, self.beta, self.xi = parameters.b, parameters.beta, parameters.xi
+        self.p, self.n = FAMILIES[self.family].p(self.u), FAMILIES[self.family].n(self.u)
+        self.tower = Tower(self.p, self.beta, self.xi)
+        self.fp = prime_field(self.p)
+        self.fp2: Field[Fp2] = extension_field(self.tower, 2)
+        self.fp6: Field[Fp6] = extension_field(self.tower, 6)
+        self.fp12: Field[Fp12] = extension_field(self.tower, 12)
+        self.G1 = g1_group(self.name, self.family, self.u, self.fp(self.b))
+        self.twist, self.G2 = g2_group(self.name, self.family, self.u, self.b, self.fp2(self.xi))
+        self.twist_b = self.G2.b
+        self.programs = Programs(self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<PairingCurve {self.name}: {self.p.bit_length()}-bit {self.family}, u = {self.u:#x}>"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return curve_from, (self.parameters,)
+
+    @cached_property
+    def g1(self) -> Point[Fp]:
+        given = self.parameters.g1
+        return self.G1(*given) if given else first_generator(self.G1)
+
+    @cached_property
+    def g2(self) -> Point[Fp2]:
+        given = self.parameters.g2
+        return self.G2(*given) if given else first_generator(self.G2)
+
+    @cached_property
+    def gt(self) -> Fp12:
+        return self.pairing(self.g1, self.g2)
+
+    @property
+    def fuentes_power(self) -> int:
+        """k = 2u(6u² + 3u + 1): on a BN curve, the "fuentes" hard part gives pairing**k."""
+        return 2 * self.u * (6 * self.u**2 + 3 * self.u + 1)
+
+    def pairing(self, p: Point[Fp], q: Point[Fp2], *, kind: str = "optimal_ate") -> Fp12:
+        """Return the textbook reduced pairing, whose final exponent is exactly (p¹² − 1)/n.
+
+        `kind` is "optimal_ate", "ate", "eta", "tate" (f_{n,P}(Q)) or "tate_swapped" (f_{n,Q}(P)).
+        """
+        return self.final_exponentiation(self.miller_loop(p, q, kind=kind))
+
+    def pairing_product(
+        self, pairs: Iterable[tuple[Point[Fp], Point[Fp2]]], *, kind: str = "optimal_ate"
+    ) -> Fp12:
+        """Return the product of the pairings of `pairs`, with one final exponentiation."""
+        values = (self.miller_loop(p, q, kind=kind) for p, q in pairs)
+        return self.final_exponentiation(prod(values, start=self.fp12.one))
+
+    def miller_loop(
+        self,
+        p: Point[Fp],
+        q: Point[Fp2],
+        *,
+        kind: str = "optimal_ate",
+        coordinates: str = "homogeneous",
+    ) -> Fp12:
+        """Return the Miller value, which is defined only up to a factor in a proper subfield."""
+        kernel = _kernel(self.programs.miller_loop, self.p, kind, coordinates)
+        _require_member(p, self.G1, "first")
+        _require_member(q, self.G2, "second")
+        if p.is_infinity or q.is_infinity:
+            return self.fp12.one
+        return Fp12(self.fp12, kernel(*p.x.residues, *p.y.residues, *q.x.residues, *q.y.residues))
+
+    def final_exponentiation(self, f: Fp12, *, hard_part: str = "exact") -> Fp12:
+        """Return f^((p¹² − 1)/n); with the "fuentes" hard part, that to the `fuentes_power`."""
+        if not f:
+            raise NotInvertibleError("zero has no final exponentiation")
+        kernel = _kernel(self.programs.final_exponentiation, self.p, hard_part)
+        return Fp12(self.fp12, kernel(*self.fp12(f).residues))
+
+    def is_in_gt(self, x: Fp12) -> bool:
+        return x.is_cyclotomic() and x**self.n == 1
+
+
+@cache
+def curve_from(parameters: Parameters) -> PairingCurve:
+    """Return the one curve object of these sound parameters."""
+    return PairingCurve(parameters)
+
+
+@cache
+def _kernel(program: Callable[..., Routine], p: int, *options: str) -> Kernel:
+    return compile_kernel(program(*options), p)
+
+
+def _require_member(point: Point[Any], group: Group[Any], position: str) -> None:
+    if not isinstance(point, Point) or point.group != group:
+        found = f"of {point.group.name}" if isinstance(point, Point) else type(point).__name__
+        raise InputError(f"a pairing's {position} argument is a point of {group.name}, not {found}")
+    if not point.is_on_curve():
+        raise InvalidPointError(f"the point is not on the curve of {group.name}")

@@ -1,0 +1,140 @@
+"""Fp, Fp2 = Fp[i]/(i² − β), Fp6 = Fp2[v]/(v³ − ξ) and Fp12 = Fp2[z]/(z⁶ − ξ)."""
+
+import operator
+from functools import cache
+from typing import Any, Self, SupportsIndex
+
+from gmpy2 import powmod
+
+from pairing_ref.fields.base import Element, Field
+from pairing_ref.formulas import fp2, fp6, fp12
+from pairing_ref.formulas.tower import Frobenius, Tower
+from pairing_ref.program import BLANK, Kernel
+
+
+def _show(value: int) -> str:
+    return str(value) if value < 1000 else hex(value)
+
+
+class Fp(Element):
+    """An element of a prime field; `int()` gives its value."""
+
+    __slots__ = ()
+
+    def __int__(self) -> int:
+        return int(self.residues[0])
+
+    def __pow__(self, exponent: SupportsIndex) -> Self:
+        k = operator.index(exponent)
+        base = self.inverse() if k < 0 else self
+        return type(self)(self.field, (powmod(base.residues[0], abs(k), self.field.p),))
+
+    def __repr__(self) -> str:
+        return f"Fp({_show(int(self))})"
+
+
+class Fp2(Element):
+    """c0 + c1·i."""
+
+    __slots__ = ()
+
+    @property
+    def coefficients(self) -> tuple[int, int]:
+        c0, c1 = self.to_ints()
+        return c0, c1
+
+    def conjugate(self) -> Self:
+        """Return c0 − c1·i, the p-th power."""
+        c0, c1 = self.residues
+        return self.field(c0, -c1)
+
+    def __repr__(self) -> str:
+        return f"Fp2({', '.join(map(_show, self.coefficients))})"
+
+
+class _OverFp2(Element):
+    __slots__ = ()
+
+    @property
+    def coefficients(self) -> tuple[Fp2, ...]:
+        """The coefficients of the powers of v or z, lowest first."""
+        base = self.field.subfields[1]
+        return tuple(Fp2(base, self.residues[k : k + 2]) for k in range(0, self.field.degree, 2))
+
+    def __repr__(self) -> str:
+        pairs = [repr(c).removeprefix("Fp2") for c in self.coefficients]
+        one_line = f"{self.field.name}({', '.join(pairs)})"
+        if len(one_line) <= 100:
+            return one_line
+        return f"{self.field.name}(\n" + "".join(f"    {pair},\n" for pair in pairs) + ")"
+
+
+class Fp6(_OverFp2):
+    """c0 + c1·v + c2·v², where v = z²."""
+
+    __slots__ = ()
+
+
+class Fp12(_OverFp2):
+    """c0 + c1·z + … + c5·z⁵. The elements of GT are of this type."""
+
+    __slots__ = ()
+
+    def conjugate(self) -> Self:
+        """Return the p⁶-th power, which in GT is the inverse."""
+        return self.frobenius(6)
+
+    def frobenius(self, power: int = 1) -> Self:
+        """Return this element raised to p^power."""
+        return type(self)(self.field, _frobenius(self.field, power % 12)(*self.residues))
+
+    def cyclotomic_square(self) -> Self:
+        """Return the square, provided that `is_cyclotomic()`."""
+        return type(self)(self.field, _cyclotomic_square(self.field)(*self.residues))
+
+    def is_cyclotomic(self) -> bool:
+        """Tell whether the order divides p⁴ − p² + 1, as that of every element of GT does."""
+        return bool(self) and self.frobenius(4) * self == self.frobenius(2)
+
+
+@cache
+def frobenius_map(field: Field[Fp12], power: int) -> Frobenius:
+    """Return the constants of x ↦ x^(p^power): z goes to z·ξ^((p^power − 1)/6)."""
+    xi = (field(0, 0, 0, 1, 0, 0).square()).coefficients[0]
+    gamma = xi ** ((field.p**power - 1) // 6 % (xi.field.order - 1))
+    return Frobenius(power, tuple((gamma**k).coefficients for k in range(6)))
+
+
+@cache
+def _frobenius(field: Field[Fp12], power: int) -> Kernel:
+    return field.kernel(lambda x: x.frobenius(frobenius_map(field, power)))
+
+
+@cache
+def _cyclotomic_square(field: Field[Fp12]) -> Kernel:
+    return field.kernel(fp12.Fp12.cyclotomic_square)
+
+
+@cache
+def prime_field(p: int) -> Field[Fp]:
+    """Return the field of the odd prime p; equal primes give the same object."""
+    return Field(Fp, p, 1, blank=BLANK, recipe=(prime_field, (p,)))
+
+
+@cache
+def extension_field(tower: Tower, degree: int) -> Field[Any]:
+    """Return the tower's field of degree 2, 6 or 12; equal arguments give the same object."""
+    element, blank = {
+        2: (Fp2, fp2.Fp2(tower)),
+        6: (Fp6, fp6.Fp6.blank(tower)),
+        12: (Fp12, fp12.Fp12.blank(tower)),
+    }[degree]
+    below = (extension_field(tower, lower) for lower in (2, 6) if lower < degree)
+    return Field(
+        element,
+        tower.p,
+        degree,
+        blank=blank,
+        recipe=(extension_field, (tower, degree)),
+        subfields=(prime_field(tower.p), *below),
+    )

@@ -1,0 +1,23 @@
+"""Signed-digit forms of loop lengths and exponents. The most significant digit comes first."""
+
+
+def signed_digits(k: int, width: int = 2) -> list[int]:
+    """Return the width-w non-adjacent form of k > 0, with a leading 1 0 −1 shortened to 1 1."""
+    digits = []
+    half = 1 << (width - 1)
+    while k:
+        digit = (k + half) % (2 * half) - half if k % 2 else 0
+        digits.append(digit)
+        k = (k - digit) // 2
+    digits.reverse()
+    return [1, 1, *digits[3:]] if digits[:3] == [1, 0, -1] else digits
+
+
+def cheapest_digits(k: int) -> list[int]:
+    """Return the form that needs the fewest products, those for its table of odd powers too."""
+
+    def products(digits: list[int]) -> int:
+        largest = max(map(abs, digits))
+        return sum(map(bool, digits)) + (largest // 2 + 1 if largest > 1 else 0)
+
+    return min((signed_digits(k, width) for width in range(2, 6)), key=products)

@@ -1,0 +1,125 @@
+"""Fp12 = Fp6[z]/(z² − v), so that z⁶ = ξ. Products are reduced, once for each coefficient."""
+
+from dataclasses import dataclass
+
+from pairing_ref.formulas.digits import cheapest_digits
+from pairing_ref.formulas.fp2 import Fp2
+from pairing_ref.formulas.fp6 import Fp6
+from pairing_ref.formulas.tower import Frobenius, Tower
+from pairing_ref.program import Bundle, Level, Wire, region
+
+
+def _fp4_square(a: Fp2, b: Fp2) -> tuple[Fp2, Fp2]:
+    """Return the two coefficients of (a + b·z³)², unreduced."""
+    a_2, b_2 = a.square(), b.square()
+    return a_2 + b_2.times_xi(), (a + b).square() - a_2 - b_2
+
+
+@dataclass(frozen=True)
+class Fp12(Bundle):
+    """The sum of `coefficients[k]`·z^k, which is also `even` + `odd`·z."""
+
+    coefficients: tuple[Fp2, ...]
+
+    @staticmethod
+    def blank(tower: Tower) -> "Fp12":
+        return Fp12((Fp2(tower),) * 6)
+
+    @staticmethod
+    def join(even: Fp6, odd: Fp6) -> "Fp12":
+        return Fp12((even.c0, odd.c0, even.c1, odd.c1, even.c2, odd.c2))
+
+    @property
+    def even(self) -> Fp6:
+        return Fp6(*self.coefficients[0::2])
+
+    @property
+    def odd(self) -> Fp6:
+        return Fp6(*self.coefficients[1::2])
+
+    @region("fp12_add", Level.FP12)
+    def __add__(self, other: "Fp12") -> "Fp12":
+        return Fp12.join(self.even + other.even, self.odd + other.odd)
+
+    @region("fp12_sub", Level.FP12)
+    def __sub__(self, other: "Fp12") -> "Fp12":
+        return Fp12.join(self.even - other.even, self.odd - other.odd)
+
+    @region("fp12_mul", Level.FP12)
+    def __mul__(self, other: "Fp12") -> "Fp12":
+        both = (self.even + self.odd) * (other.even + other.odd)
+        return _karatsuba(self.even * other.even, self.odd * other.odd, both)
+
+    @region("fp12_mul_013", Level.FP12)
+    def times_013(self, b0: Fp2 | Wire, b1: Fp2 | Wire, b3: Fp2 | Wire) -> "Fp12":
+        """Return the product with b0 + b1·z + b3·z³, in 13 products of Fp2."""
+        both = (self.even + self.odd).times_linear(b0 + b1, b3)
+        return _karatsuba(self.even.times_scalar(b0), self.odd.times_linear(b1, b3), both)
+
+    @region("fp12_mul_023", Level.FP12)
+    def times_023(self, b0: Fp2 | Wire, b2: Fp2 | Wire, b3: Fp2 | Wire) -> "Fp12":
+        """Return the product with b0 + b2·z² + b3·z³, in 13 products of Fp2."""
+        both = (self.even + self.odd).times_linear(b0, b2 + b3)
+        return _karatsuba(self.even.times_linear(b0, b2), self.odd.times_scalar(b3).times_v(), both)
+
+    @region("fp12_square", Level.FP12)
+    def square(self) -> "Fp12":
+        even, odd = self.even, self.odd
+        cross = even * odd
+        squares = (even + odd) * (even + odd.times_v()) - cross - cross.times_v()
+        return Fp12.join(squares.reduce(), (cross + cross).reduce())
+
+    @region("fp12_invert", Level.FP12)
+    def invert(self) -> "Fp12":
+        scale = (self.even.square() - self.odd.square().times_v()).reduce().invert()
+        return Fp12.join((self.even * scale).reduce(), -(self.odd * scale).reduce())
+
+    @region("fp12_conjugate", Level.FP12)
+    def conjugate(self) -> "Fp12":
+        """Return the p⁶-th power, which in the cyclotomic subgroup is the inverse."""
+        return Fp12.join(self.even, -self.odd)
+
+    @region("fp12_frobenius", Level.FP12)
+    def frobenius(self, power: Frobenius) -> "Fp12":
+        first, *others = (c.conjugate() if power.power % 2 else c for c in self.coefficients)
+        moved = (c.times_constant(k) for c, k in zip(others, power.factors[1:], strict=True))
+        return Fp12((first, *(c.reduce() for c in moved)))
+
+    @region("fp12_cyclotomic_square", Level.FP12)
+    def cyclotomic_square(self) -> "Fp12":
+        """Return the square of an element of order dividing p⁴ − p² + 1 (Granger and Scott)."""
+        c0, c1, c2, c3, c4, c5 = self.coefficients
+        s0, s3 = _fp4_square(c0, c3)
+        s2, s5 = _fp4_square(c1, c4)
+        s4, s7 = _fp4_square(c2, c5)
+        squares = (
+            3 * s0 - 2 * c0,
+            3 * s7.times_xi() + 2 * c1,
+            3 * s2 - 2 * c2,
+            3 * s3 + 2 * c3,
+            3 * s4 - 2 * c4,
+            3 * s5 + 2 * c5,
+        )
+        return Fp12(tuple(c.reduce() for c in squares))
+
+    @region("fp12_cyclotomic_power", Level.FP12)
+    def cyclotomic_power(self, exponent: int) -> "Fp12":
+        """Return a power, of either sign but not zero, of an element of the cyclotomic subgroup."""
+        digits = cheapest_digits(abs(exponent))
+        powers = {1: self}
+        if (largest := max(map(abs, digits))) > 1:
+            square = self.cyclotomic_square()
+            for odd in range(3, largest + 1, 2):
+                powers[odd] = powers[odd - 2] * square
+        powers |= {digit: powers[-digit].conjugate() for digit in sorted(set(digits)) if digit < 0}
+        result = powers[digits[0]]
+        for digit in digits[1:]:
+            result = result.cyclotomic_square()
+            if digit:
+                result *= powers[digit]
+        return result.conjugate() if exponent < 0 else result
+
+
+def _karatsuba(evens: Fp6, odds: Fp6, both: Fp6) -> Fp12:
+    """Return a product from those of the even halves, of the odd halves, and of their sums."""
+    return Fp12.join((evens + odds.times_v()).reduce(), (both - evens - odds).reduce())

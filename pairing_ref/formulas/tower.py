@@ -1,0 +1,24 @@
+"""The constants that define Fp2 = Fp[i]/(i² − β), Fp6 = Fp2[v]/(v³ − ξ), Fp12 = Fp6[z]/(z² − v)."""
+
+from dataclasses import dataclass
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Tower:
+    p: int
+    beta: int
+    xi: Pair
+
+    def centred(self, value: int) -> int:
+        """Return the residue nearest to zero, so that p − 1 is seen to be small."""
+        return (value + self.p // 2) % self.p - self.p // 2
+
+
+@dataclass(frozen=True)
+class Frobenius:
+    """The map x ↦ x^(p^power) of Fp12, which sends z^k to `factors[k]`·z^k."""
+
+    power: int
+    factors: tuple[Pair, ...]
