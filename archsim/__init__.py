@@ -1,1 +1,37 @@
 """Behaviour: the core, its bus, extensions, peripherals and probes."""
+
+from archsim.catalogue import get_platform
+from archsim.dropin import DropIn
+from archsim.engines.emulator import SpecialRegister
+from archsim.errors import CycleLimitExceeded, Fault, Mismatch
+from archsim.mac import Mac
+from archsim.machine import Machine
+from archsim.platform import Platform
+from archsim.plugins.extension import Cpu, Effect, Extension
+from archsim.plugins.kernel import Kernel
+from archsim.plugins.peripheral import Peripheral, Port
+from archsim.plugins.probe import Batch, Probe
+from archsim.result import Result
+from firmware_loader.arguments import Output
+
+__all__ = [
+    "Batch",
+    "Cpu",
+    "CycleLimitExceeded",
+    "DropIn",
+    "Effect",
+    "Extension",
+    "Fault",
+    "Kernel",
+    "Mac",
+    "Machine",
+    "Mismatch",
+    "Output",
+    "Peripheral",
+    "Platform",
+    "Port",
+    "Probe",
+    "Result",
+    "SpecialRegister",
+    "get_platform",
+]

@@ -12,7 +12,7 @@ from firmware_loader.files import replacing
 
 def cache_folder() -> Path:
     """Return `$PAIRSIM_CACHE`, or the user's cache folder. It is always safe to delete."""
-    return Path(os.environ.get("PAIRSIM_CACHE") or user_cache_path("pairsim"))
+    return Path(os.environ.get("PAIRSIM_CACHE") or user_cache_path("pairsim")).absolute()
 
 
 def cached(inputs: Iterable[str], suffix: str, build: Callable[[Path], None]) -> Path:

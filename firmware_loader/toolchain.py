@@ -1,5 +1,6 @@
 """The compilers: pinned clang from the `ziglang` wheel, or the machine's arm-none-eabi-gcc."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import ziglang
 
-from firmware_loader.cache import cached
+from firmware_loader.cache import cache_folder, cached
 from pairing_ref.errors import InputError
 from pairing_ref.names import lookup
 
@@ -29,10 +30,12 @@ class BuildError(InputError):
 
 def run_tool(*command: str | Path, folder: Path | None = None) -> str:
     """Run a compiler or linker in `folder` and return what it prints."""
+    zig_cache = str(cache_folder() / "zig")
     try:
         done = subprocess.run(
             command,
             cwd=folder,
+            env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": zig_cache, "ZIG_LOCAL_CACHE_DIR": zig_cache},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -130,21 +130,26 @@ class Pattern:
     """A bit pattern such as "0100 0010 00mm mnnn", whose letters are fields."""
 
     def __init__(self, text: str) -> None:
-        self._bits = text.replace(" ", "")
-        self.size = len(self._bits) // 8
-        self.mask = int("".join("1" if bit in "01" else "0" for bit in self._bits), 2)
-        self.value = int("".join("1" if bit == "1" else "0" for bit in self._bits), 2)
+        bits = text.replace(" ", "").lower()
+        self.size = len(bits) // 8
+        self.mask = self.value = 0
+        self.positions: dict[str, list[int]] = {}  # Of each field's bits, highest first.
+        for position, bit in zip(reversed(range(len(bits))), bits, strict=True):
+            if bit in "01":
+                self.mask |= 1 << position
+                self.value |= int(bit) << position
+            else:
+                self.positions.setdefault(bit, []).append(position)
 
     def matches(self, encoding: int) -> bool:
         return encoding & self.mask == self.value and (encoding > 0xFFFF) == (self.size == 4)
 
     def fields(self, encoding: int) -> dict[str, int]:
-        """Return each field of `encoding` by its letter, its bits joined from left to right."""
-        found: dict[str, int] = {}
-        for letter, bit in zip(self._bits.lower(), f"{encoding:0{8 * self.size}b}", strict=True):
-            if letter not in "01":
-                found[letter] = 2 * found.get(letter, 0) + int(bit)
-        return found
+        """Return each field of `encoding` by its letter."""
+        return {
+            letter: sum((encoding >> bit & 1) << place for place, bit in enumerate(reversed(bits)))
+            for letter, bits in self.positions.items()
+        }
 
 
 _PATTERNS = [(Pattern(text), mnemonic, kind, size) for text, mnemonic, kind, size in _ENCODINGS]

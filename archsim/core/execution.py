@@ -1,0 +1,193 @@
+"""The course of one run: slices of an engine, and what the machine does between them."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from enum import Enum, auto
+from time import perf_counter
+
+from archsim.core.diagnosis import explain_abort, explain_arm_state
+from archsim.core.observation import Observation
+from archsim.core.state import FOREVER, Stop
+from archsim.engines.emulator import THUMB_BIT, SpecialRegister
+from archsim.engines.python import PythonEngine
+from archsim.errors import CycleLimitExceeded, Fault, Site
+from archsim.plugins.probe import Probe
+from archsim.system import exceptions
+from archsim.system.control import SVCALL, SYSTICK, SystemControl
+from archsim.system.semihosting import BKPT_NUMBER, Semihost
+from firmware_loader.images import Image
+from isa.armv6m import PC, Kind
+
+RETURN_ADDRESS = 0xDFFF_FFF0  # Unmapped: a function that returns there ends the run.
+_EXCEPTION_RETURNS = 0xFFFF_FF00
+
+
+class Halt(Enum):
+    FINISHED = auto()
+    PAUSED = auto()
+    BREAKPOINT = auto()
+
+
+class Execution:
+    """A run in progress, which a debugger may take in parts."""
+
+    def __init__(
+        self,
+        engine: PythonEngine,
+        control: SystemControl,
+        semihost: Semihost,
+        image: Image,
+        probes: Sequence[Probe],
+        progress: Callable[[int], None] | None,
+    ) -> None:
+        self._engine, self._run, self._registers = engine, engine.run, engine.registers
+        self._control, self._image, self._progress = control, image, progress
+        self._observation = Observation(engine, probes)
+        self._interrupted = self._event = False
+        self.semihost = semihost
+        self.host_seconds = 0.0
+        self.finished = False
+
+    @property
+    def cycle(self) -> int:
+        return int(self._run.cycle)
+
+    def resume(self, until: int = FOREVER, breakpoints: frozenset[int] = frozenset()) -> Halt:
+        """Run to the end, to a breakpoint, or to the first instruction from cycle `until` on."""
+        self._engine.set_breakpoints(breakpoints)
+        began = perf_counter()
+        try:
+            with self._deferring_ctrl_c():
+                return self._loop(until)
+        except Fault as fault:
+            fault.site = fault.site or self._site(self._run.pc, self._run.started)
+            raise
+        finally:
+            self.host_seconds += perf_counter() - began
+
+    def step(self) -> Halt:
+        """Run one instruction, or one exception entry."""
+        return self.resume(self.cycle + 1)
+
+    def _loop(self, until: int) -> Halt:
+        run = self._run
+        while not self.finished and run.cycle < until and not self._interrupted:
+            try:
+                stop = self._slice(min(until, self._observation.open_slice()))
+            finally:
+                self._observation.close_slice()
+            if run.cycle + (not self.finished) > run.limit:
+                fault = CycleLimitExceeded(
+                    f"still running after the limit of {run.limit:,} cycles",
+                    hint="an endless loop? If not, raise --max-cycles",
+                )
+                fault.site = self._site(run.pc, run.cycle)
+                raise fault
+            if self._progress:
+                self._progress(run.cycle)
+            if stop is Stop.BREAKPOINT:
+                run.resumed_at = run.cycle
+                return Halt.BREAKPOINT
+        return Halt.FINISHED if self.finished else Halt.PAUSED
+
+    def _slice(self, until: int) -> Stop:
+        engine, run, control = self._engine, self._run, self._control
+        control.update(run.cycle)
+        if control.pending and (exception := control.next_exception(primask=self._primask)):
+            exceptions.enter(engine, control, exception)
+            stop = Stop.PAUSE
+        else:
+            slice_end = run.cycle + engine.slice_cycles
+            run.stop_at = min(until, slice_end, run.limit, control.systick.next_interrupt)
+            stop = engine.resume()
+            self._handle(stop)
+        engine.bus.advance(run.cycle)
+        return stop
+
+    def _handle(self, stop: Stop) -> None:
+        pc = self._registers[PC]
+        if not self._registers[SpecialRegister.XPSR] & THUMB_BIT:
+            raise explain_arm_state(self._engine)
+        if stop is Stop.TRAP:
+            self._execute_trap(pc)
+        elif stop is Stop.STALE:
+            self._engine.forget_code()
+        elif pc == RETURN_ADDRESS:
+            self.finished = True
+        elif pc >= _EXCEPTION_RETURNS and self._control.active:
+            exceptions.leave(self._engine, self._control, pc | 1)
+        elif stop is Stop.ABORT:
+            raise explain_abort(self._engine)
+
+    def _execute_trap(self, pc: int) -> None:
+        registers, op = self._registers, self._engine.program.at(pc)
+        instruction = op.instruction
+        self._engine.account(pc, op)
+        match instruction.mnemonic:
+            case "udf":
+                raise Fault("the firmware trapped", hint="compilers emit UDF for unreachable code")
+            case _ if instruction.kind is Kind.UNDEFINED:
+                hint = "build with -mcpu=cortex-m0plus -mthumb"
+                raise Fault("not an ARMv6-M instruction", hint=hint)
+            case "bkpt" if instruction.fields["i"] == BKPT_NUMBER:
+                registers[0] = self.semihost.serve(registers[0], registers[1], self._run.started)
+                self.finished = self.semihost.exit_code is not None
+            case "bkpt":
+                raise Fault("breakpoint instruction", hint="semihosting uses BKPT 0xAB")
+            case "svc":
+                if not self._control.preempts(SVCALL, primask=self._primask):
+                    raise Fault("SVC while PRIMASK or a running handler holds its exception off")
+                self._control.pend(SVCALL)
+            case "sev":
+                self._event = True
+            case "wfe" if self._event:
+                self._event = False
+            case "wfi" | "wfe":
+                self._sleep()
+        registers[PC] = self._run.next_pc
+
+    def _sleep(self) -> None:
+        """Let time pass until an exception is pending that would be taken but for PRIMASK."""
+        run, control = self._run, self._control
+        while run.cycle < run.limit and not self._interrupted:
+            self._engine.bus.advance(run.cycle)
+            control.update(run.cycle)
+            if control.next_exception(primask=False):
+                return
+            timer = control.systick.next_interrupt
+            if not run.busy and (timer == FOREVER or control.is_pending(SYSTICK)):
+                raise Fault("the core sleeps, and no interrupt can wake it")
+            run.cycle = run.cycle + 1 if run.busy else min(timer, run.limit)
+
+    @property
+    def _primask(self) -> bool:
+        return bool(self._registers[SpecialRegister.PRIMASK] & 1)
+
+    def _site(self, pc: int, cycle: int) -> Site:
+        try:
+            text = self._engine.program.disassemble(pc)
+        except Fault:
+            text = "(no instruction)"
+        return Site(cycle, pc, self._image.locate(pc), text)
+
+    @contextmanager
+    def _deferring_ctrl_c(self) -> Iterator[None]:
+        """Inside a hook the exception would be lost, so end the slice first and signal again."""
+        previous = signal.getsignal(signal.SIGINT)
+        if threading.current_thread() is not threading.main_thread() or not callable(previous):
+            yield
+            return
+
+        def note(*_: object) -> None:
+            self._interrupted, self._run.stop_at = True, 0
+
+        signal.signal(signal.SIGINT, note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, previous)
+        if self._interrupted:
+            self._interrupted = False
+            previous(signal.SIGINT, None)

@@ -1,0 +1,33 @@
+"""Feeding probes: a run is cut into slices, each wholly inside or outside every window."""
+
+from collections.abc import Sequence
+
+from archsim.core.state import FOREVER
+from archsim.engines.python import MAX_STEPS, PythonEngine
+from archsim.plugins.probe import Batch, Probe
+
+_MAX_CYCLES = MAX_STEPS - 8  # A step takes a cycle or more, and the machine may add a few.
+
+
+class Observation:
+    def __init__(self, engine: PythonEngine, probes: Sequence[Probe]) -> None:
+        self._engine, self._probes = engine, probes
+        self._active: list[Probe] = []
+
+    def open_slice(self) -> int:
+        """Record what the probes want from now on, and return the cycle at which to ask again."""
+        run = self._engine.run
+        self._active = [probe for probe in self._probes if run.cycle in probe.window]
+        run.recording = bool(self._active)
+        run.bus_observed = any(probe.watches_bus for probe in self._active)
+        edges = [edge for probe in self._probes for edge in (probe.window.start, probe.window.stop)]
+        edges.append(run.cycle + _MAX_CYCLES if self._active else FOREVER)
+        return min(edge for edge in edges if edge > run.cycle)
+
+    def close_slice(self) -> None:
+        run, bus = self._engine.run, self._engine.bus
+        batch = Batch(self._engine.steps[: run.recorded], run.cycle, bus.transfers, bus.ticks)
+        run.recorded, bus.transfers, bus.ticks = 0, [], []
+        if len(batch.steps):
+            for probe in self._active:
+                probe.observe(batch)

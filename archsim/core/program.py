@@ -1,0 +1,113 @@
+"""The code in memory, decoded once, with each instruction's cost."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from archsim.core.memory import Memory
+from archsim.platform import Platform
+from archsim.plugins.extension import Extension
+from isa.armv6m import SPECIAL_REGISTERS, Instruction, Kind, Pattern, decode, size_of
+from isa.disassembly import disassemble
+from pairing_ref.errors import InputError
+
+# Unicorn would get these wrong, or execute what ARMv6-M does not have.
+_TRAPS = (Kind.HINT, Kind.SLEEP, Kind.EXCEPTION, Kind.UNDEFINED)
+
+
+class Claim(NamedTuple):
+    """An instruction as an extension reads it."""
+
+    extension: int
+    which: int  # Its place among the extension's encodings.
+    instruction: Instruction
+
+
+class Op(NamedTuple):
+    instruction: Instruction
+    cycles: int
+    refill: int  # Added when a conditional branch is taken; otherwise 0.
+    wait_states: int
+    in_ram: bool
+    is_trap: bool
+    unmasks: bool  # It may let a pending interrupt in.
+    claim: Claim | None
+
+
+class Program:
+    def __init__(self, memory: Memory, platform: Platform, extensions: Sequence[Extension]) -> None:
+        self.memory, self.platform, self.extensions = memory, platform, extensions
+        self._ops: dict[int, Op] = {}
+        self._patterns = [
+            (index, which, mnemonic, _pattern(extension, text))
+            for index, extension in enumerate(extensions)
+            for which, (mnemonic, text) in enumerate(extension.encodings.items())
+        ]
+
+    def at(self, address: int) -> Op:
+        """Return the instruction at `address` as it was when first asked for."""
+        if address not in self._ops:
+            self._ops[address] = self._decode(address)
+        return self._ops[address]
+
+    def forget(self) -> None:
+        self._ops.clear()
+
+    def encoding_at(self, address: int) -> int:
+        first = self.memory.load(address, 2)
+        if size_of(first) == 2:
+            return first
+        return first << 16 | self.memory.load(address + 2, 2)
+
+    def disassemble(self, address: int, encoding: int | None = None) -> str:
+        instruction = decode(self.encoding_at(address) if encoding is None else encoding)
+        claim = self._claim(instruction)
+        text = self.extensions[claim.extension].disassemble(claim.instruction) if claim else None
+        return text or disassemble(instruction, address)
+
+    def claimed_addresses(self) -> Iterator[int]:
+        """Yield every ROM address whose bits some extension claims, be they code or data."""
+        for region, array in self.memory.arrays.items():
+            if self._patterns and not region.writable:
+                narrow = array.view("<u2").astype(np.uint32)
+                wide = narrow[:-1] << 16 | narrow[1:]
+                for *_, pattern in self._patterns:
+                    found = (wide if pattern.size == 4 else narrow) & pattern.mask == pattern.value
+                    yield from (region.base + 2 * int(index) for index in np.flatnonzero(found))
+
+    def _decode(self, address: int) -> Op:
+        instruction, core = decode(self.encoding_at(address)), self.platform.core
+        region = self.memory.region_at(address)
+        assert region
+        sets_primask = instruction.fields.get("s") == SPECIAL_REGISTERS["primask"]
+        return Op(
+            instruction,
+            cycles=core.cycles(instruction, self.platform.multiplier_cycles),
+            refill=core.refill if instruction.kind is Kind.CONDITIONAL_BRANCH else 0,
+            wait_states=region.wait_states,
+            in_ram=region.writable,
+            is_trap=instruction.kind in _TRAPS,
+            unmasks=instruction.mnemonic == "cpsie" or sets_primask,
+            claim=self._claim(instruction),
+        )
+
+    def _claim(self, instruction: Instruction) -> Claim | None:
+        encoding = instruction.encoding
+        for index, which, mnemonic, pattern in self._patterns:
+            if pattern.matches(encoding):
+                claimed = Instruction(
+                    encoding, mnemonic, instruction.kind, pattern.fields(encoding)
+                )
+                return Claim(index, which, claimed)
+        return None
+
+
+def _pattern(extension: Extension, text: str) -> Pattern:
+    pattern, length = Pattern(text), len(text.replace(" ", ""))
+    if length not in (16, 32) or size_of(pattern.value >> length - 16) != pattern.size:
+        raise InputError(
+            f"{extension.name} claims {text!r}: an encoding has 16 bits, or 32 that start"
+            " with 11101, 11110 or 11111"
+        )
+    return pattern

@@ -1,0 +1,136 @@
+"""Placing the drop-in's work in time: each step goes to the first cycle that the bus allows.
+
+A product whose first slice is multiplied in cycle t loads its B word in t − 3 and its A word in
+t − 2. An addend is loaded one cycle before it is added. A result word waits in WRITE for the first
+bus slot that no load needs.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import NamedTuple
+
+from archsim.dropin.control import Accum, Addend, Bus, ControlWord, Move, Product, Source
+from isa.dropin import Register
+
+_B_LEAD, _A_LEAD = 3, 2
+_OPEN = 1 << 16
+
+
+class Word(NamedTuple):
+    """A word of RAM, counted from one of the pointer registers."""
+
+    pointer: Register
+    offset: int = 0
+
+    def plus(self, words: int) -> "Word":
+        return Word(self.pointer, self.offset + words)
+
+
+@dataclass(frozen=True)
+class _Store:
+    """A word in WRITE, which must reach `target` in one of the cycles `first` to `last`."""
+
+    target: Word
+    first: int
+    last: int = _OPEN
+
+
+class Pipeline:
+    def __init__(self, *, slices: int, ports: int) -> None:
+        self._slices, self._ports = slices, ports
+        self._words: defaultdict[int, ControlWord] = defaultdict(ControlWord)
+        self._stores: list[_Store] = []
+        self._ready = 0  # The first cycle in which the accumulator takes the next step.
+        self._latest = 0  # The last cycle of the latest step.
+        self._held: tuple[Word | None, Word | None] = None, None  # By OpAReg and OpBReg.
+        self._product_starts: list[int] = []
+
+    def multiply(self, a: Word, b: Word, use: Product, *, forward: Source = Source.NONE) -> None:
+        """Multiply `a` by `b`. With `forward`, the datapath itself supplies `a`."""
+        # At the first turn of the zig-zag no result waits yet for the slot that reuse would free.
+        may_reuse = len(self._product_starts) > 1
+        keeps_a = may_reuse and not forward and a == self._held[0]
+        keeps_b = may_reuse and b == self._held[1]
+        loads = {} if keeps_b else {_B_LEAD: b}
+        loads |= {} if keeps_a or forward else {_A_LEAD: a}
+        start = self._place(loads, overwrites=use is Product.QUOTIENT)
+        if keeps_b:
+            self._move(self._product_starts[-1], self._slices * (self._slices > 1), Move.ROT)
+        else:
+            self._words[start - 2].opb = self._load(start - _B_LEAD, b)
+            self._words[start - 1].move = Move.SH
+        self._move(start, self._slices - 1, Move.SH)
+        if not keeps_a:
+            self._words[start - 1].opa = forward or self._load(start - _A_LEAD, a)
+        for index in range(self._slices):
+            self._words[start + index].product, self._words[start + index].slice = use, index
+        self._held = None if use is Product.QUOTIENT else a, b
+        self._product_starts.append(start)
+        self._latest, self._ready = start + self._slices - 1, start + self._slices
+
+    def add(self, word: Word, use: Addend) -> None:
+        cycle = self._place({1: word})
+        self._words[cycle].ports[self._load(cycle - 1, word) - Source.PORT0].addend = use
+        self._latest = self._ready = cycle  # A second port's addend may share the cycle.
+
+    def end_column(self, action: Accum, target: Word | None = None) -> None:
+        """Shift the accumulator in the latest step's last cycle, or as soon as WRITE is free."""
+        self._ready = self._latest + bool(self._words[self._latest].accum)
+        self._latest = self._place({}, overwrites=bool(target))
+        self._words[self._latest].accum = action
+        self._ready = self._latest + 1
+        if target:
+            self.store(target)
+
+    def store(self, target: Word) -> None:
+        """Send what the latest step left in WRITE to `target`."""
+        self._stores.append(_Store(target, self._latest + 1))
+
+    def finish(self) -> list[ControlWord]:
+        for store in self._stores:
+            slot = next(cycle for cycle in count(store.first) if self._free_ports(cycle))
+            self._access(slot, Bus.STORE, store.target)
+        return [self._words[cycle] for cycle in range(max(self._words) + 1)]
+
+    def _place(self, loads: dict[int, Word], *, overwrites: bool = False) -> int:
+        """Return the first cycle for a step that makes `loads`, each that many cycles earlier.
+
+        It must leave a slot for every store: before a load of the stored word, and no later than
+        the first cycle of a step that `overwrites` WRITE.
+        """
+        for start in count(max([self._ready, *loads])):
+            slots = {start - lead: word for lead, word in loads.items()}
+            stores = [
+                _narrowed(store, slots, start if overwrites else _OPEN) for store in self._stores
+            ]
+            if all(map(self._free_ports, slots)) and all(
+                any(self._free_ports(c) > (c in slots) for c in range(store.first, store.last + 1))
+                for store in stores
+            ):
+                self._stores = stores
+                return start
+        raise AssertionError
+
+    def _free_ports(self, cycle: int) -> int:
+        return self._ports - (int(self._words[cycle].accesses) if cycle in self._words else 0)
+
+    def _load(self, cycle: int, word: Word) -> Source:
+        return Source(Source.PORT0 + self._access(cycle, Bus.LOAD, word))
+
+    def _access(self, cycle: int, kind: Bus, word: Word) -> int:
+        control = self._words[cycle]
+        index: int = control.accesses
+        port = control.ports[index]
+        port.bus, port.pointer, port.offset = kind, *word
+        control.accesses += 1
+        return index
+
+    def _move(self, first: int, cycles: int, move: Move) -> None:
+        for cycle in range(first, first + cycles):
+            self._words[cycle].move = move
+
+
+def _narrowed(store: _Store, loads: dict[int, Word], overwrite_at: int) -> _Store:
+    deadlines = [cycle - 1 for cycle, word in loads.items() if word == store.target]
+    return replace(store, last=min(store.last, overwrite_at, *deadlines))

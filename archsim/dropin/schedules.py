@@ -1,0 +1,125 @@
+"""The drop-in's state machines, unrolled into one control word a cycle.
+
+Every Fp operation leaves a value between −p and p in RES, and ends with a pass that adds p if that
+value is negative. So its time does not depend on the data.
+"""
+
+from dataclasses import dataclass
+
+from archsim.dropin.control import Accum, Addend, ControlWord, Product, Source
+from archsim.dropin.pipeline import Pipeline, Word
+from isa.dropin import Command, Register
+
+Schedule = list[ControlWord]
+RES, OPA, OPB = Word(Register.RES), Word(Register.OPA), Word(Register.OPB)
+MODULUS = Word(Register.WORKSPACE)
+
+
+def column(length: int, k: int) -> list[int]:
+    """Return the indices i of column k's products a[i]·b[k − i], in zig-zag order.
+
+    Columns run up and down in turn, so each starts with an operand word that the last one left.
+    """
+    indices = range(max(0, k - length + 1), min(k, length - 1) + 1)
+    return list(reversed(indices) if k % 2 else indices)
+
+
+@dataclass(frozen=True)
+class Scheduler:
+    """Schedules for `length`-word operands, on a multiplier that takes `slices` cycles a word."""
+
+    length: int
+    slices: int = 2
+    ports: int = 1
+
+    def command(self, command: Command) -> Schedule:
+        """Return the schedule of `command`. Each is safe when RES is OPA or OPB."""
+        n = self.length
+        (r0, r1), (a0, a1), (b0, b1) = ((start, start.plus(n)) for start in (RES, OPA, OPB))
+        t0, t1 = MODULUS.plus(2 * n + 1), MODULUS.plus(3 * n + 1)
+        add, sub, mul = self.add, self.subtract, self.multiply
+        steps = {
+            Command.FP_ADD: [(add, r0, a0, b0)],
+            Command.FP_SUB: [(sub, r0, a0, b0)],
+            Command.FP_MUL: [(mul, r0, a0, b0)],
+            Command.FP2_ADD: [(add, r0, a0, b0), (add, r1, a1, b1)],
+            Command.FP2_SUB: [(sub, r0, a0, b0), (sub, r1, a1, b1)],
+            Command.FP2_MUL: [
+                (add, t0, a0, a1),
+                (add, t1, b0, b1),
+                (mul, t0, t0, t1),
+                (mul, t1, a1, b1),
+                (mul, r0, a0, b0),
+                (sub, t0, t0, r0),
+                (sub, r1, t0, t1),
+                (sub, r0, r0, t1),
+            ],
+            Command.FP2_SQR: [
+                (add, t0, a0, a1),
+                (sub, t1, a0, a1),
+                (mul, r1, a0, a1),
+                (add, r1, r1, r1),
+                (mul, r0, t0, t1),
+            ],
+        }[command]
+        return [word for step, result, a, b in steps for word in step(result, a, b)]
+
+    def add(self, result: Word, a: Word, b: Word) -> Schedule:
+        pipeline = self._pipeline()
+        self._sum(pipeline, result, (a, Addend.ADD), (b, Addend.ADD), (MODULUS, Addend.SUBTRACT))
+        return self._corrected(pipeline, result)
+
+    def subtract(self, result: Word, a: Word, b: Word) -> Schedule:
+        pipeline = self._pipeline()
+        self._sum(pipeline, result, (a, Addend.ADD), (b, Addend.SUBTRACT))
+        return self._corrected(pipeline, result)
+
+    def multiply(self, result: Word, a: Word, b: Word) -> Schedule:
+        """Return FIPS Montgomery multiplication: (a·b − m·p)/R with m = a·b/p mod R.
+
+        Subtracting m·p keeps each column within the signed accumulator for any modulus.
+        """
+        n, pipeline = self.length, self._pipeline()
+        inverse, m = MODULUS.plus(n), MODULUS.plus(n + 1)
+        for k in range(2 * n):
+            downwards = sorted(column(n, k), reverse=True)
+            terms = [(m, MODULUS, i, Product.SUBTRACT) for i in downwards if i < k]
+            terms += [(a, b, i, Product.ADD) for i in downwards]
+            # Each lower column starts on the quotient word that the one before it has just made.
+            zigs = k > n and (k - n) % 2
+            for x, y, i, use in reversed(terms) if zigs else terms:
+                pipeline.multiply(x.plus(i), y.plus(k - i), use)
+            if k < n:
+                pipeline.multiply(m.plus(k), inverse, Product.QUOTIENT, forward=Source.ACC)
+                pipeline.store(m.plus(k))
+                pipeline.multiply(m.plus(k), MODULUS, Product.SUBTRACT, forward=Source.WRITE)
+                pipeline.end_column(Accum.DROP)
+            else:
+                pipeline.end_column(_closing(k, 2 * n), result.plus(k - n))
+        return self._corrected(pipeline, result)
+
+    def plain_product(self, result: Word = RES, a: Word = OPA, b: Word = OPB) -> Schedule:
+        """Return the double-length product with no reduction, which the paper's Table 1 shows."""
+        pipeline = self._pipeline()
+        for k in range(2 * self.length):
+            for i in column(self.length, k):
+                pipeline.multiply(a.plus(i), b.plus(k - i), Product.ADD)
+            pipeline.end_column(_closing(k, 2 * self.length), result.plus(k))
+        return pipeline.finish()
+
+    def _pipeline(self) -> Pipeline:
+        return Pipeline(slices=self.slices, ports=self.ports)
+
+    def _sum(self, pipeline: Pipeline, result: Word, *terms: tuple[Word, Addend]) -> None:
+        for index in range(self.length):
+            for start, use in terms:
+                pipeline.add(start.plus(index), use)
+            pipeline.end_column(_closing(index, self.length), result.plus(index))
+
+    def _corrected(self, pipeline: Pipeline, result: Word) -> Schedule:
+        self._sum(pipeline, result, (result, Addend.ADD), (MODULUS, Addend.ADD_IF_NEGATIVE))
+        return pipeline.finish()
+
+
+def _closing(index: int, columns: int) -> Accum:
+    return Accum.LAST if index == columns - 1 else Accum.SHIFT

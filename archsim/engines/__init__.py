@@ -1,0 +1,1 @@
+"""Two ways to add time to Unicorn, which agree cycle for cycle."""

@@ -1,0 +1,275 @@
+/* The hooks of the native engine. Mechanism only: costs, encodings and schedules come from Python,
+ * and whatever is rare goes back there. engines/python.py and core/bus.py are the specification.
+ *
+ * A run counts whole translated blocks for as long as that is exact, and single instructions after.
+ */
+
+#define CALL(pointer, Result, ...) ((Result (*)(__VA_ARGS__))(pointer))
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+
+enum { SP = 13, PC = 15, CPU_MASTER = -1, LOAD = -1 };
+/* Well above the longest block, so that the cycle limit is met instruction by instruction. */
+enum { LIMIT_MARGIN = 1 << 16 };
+
+typedef struct {
+    Host host;
+    RunState *run;
+    Cpu cpu;
+    Port ports[MAX_PERIPHERALS];
+    Window *code; /* The memory of the last fetch. */
+    uint32_t block_start, block_end, block_refill;
+} Engine;
+
+const uint32_t engine_size = sizeof(Engine);
+
+static Port make_port(Host *host, int master) {
+    Window *ram = &host->memories[host->first_ram];
+    return (Port){host->run,  (uint32_t *)ram->bytes, ram->base,       ram->size,
+                  host->load, host->store,            host->interrupt, master};
+}
+
+void bind(Engine *engine, Host *host) {
+    engine->host = *host;
+    engine->run = host->run;
+    engine->code = host->memories;
+    engine->cpu = (Cpu){host->unicorn, host->uc_reg_read, host->uc_reg_write, host->register_ids,
+                        make_port(host, CPU_MASTER)};
+    for (int index = 0; index < MAX_PERIPHERALS; index++)
+        engine->ports[index] = make_port(host, index);
+    engine->block_start = engine->block_end = engine->block_refill = 0;
+}
+
+/* The bus */
+
+static inline void note_busy(RunState *run, unsigned index, int busy) {
+    run->busy = (run->busy & ~(1u << index)) | (uint32_t)busy << index;
+}
+
+static inline void tick(Engine *engine, uint32_t free_ports) {
+    RunState *run = engine->run;
+    run->free_ports = free_ports;
+    for (uint32_t waiting = run->busy; waiting; waiting &= waiting - 1) {
+        unsigned index = __builtin_ctz(waiting);
+        Binding *kernel = &engine->host.peripherals[index];
+        run->busy_cycles[index]++;
+        int busy = DEFER;
+        if (kernel->tick)
+            busy = CALL(kernel->tick, int, void *, Port *)(kernel->state, &engine->ports[index]);
+        if (RARELY(busy == DEFER)) CALL(engine->host.tick, void, int)(index);
+        else if (RARELY(busy == IDLE)) note_busy(run, index, IDLE);
+        run->granted_ports = 0;
+    }
+}
+
+static inline void advance(Engine *engine, uint64_t until) {
+    RunState *run = engine->run;
+    if (RARELY(run->bus_observed)) CALL(engine->host.advance, void, uint64_t)(until);
+    for (; run->busy && run->bus_cycle < until; run->bus_cycle++) tick(engine, run->ports);
+    if (run->bus_cycle < until) run->bus_cycle = until;
+}
+
+static inline uint32_t access_peripheral(Engine *engine, Window *window, uint32_t offset,
+                                         unsigned size, int64_t value) {
+    unsigned index = window->peripheral;
+    Binding *kernel = &engine->host.peripherals[index];
+    Port *port = &engine->ports[index];
+    if (size == 4 && value == LOAD && kernel->read) {
+        int64_t word =
+            CALL(kernel->read, int64_t, void *, Port *, uint32_t)(kernel->state, port, offset);
+        if (word != DEFER) return word;
+    } else if (size == 4 && value != LOAD && kernel->write) {
+        int busy = CALL(kernel->write, int, void *, Port *, uint32_t, uint32_t)(kernel->state, port,
+                                                                                offset, value);
+        if (busy != DEFER) return note_busy(engine->run, index, busy), value;
+    }
+    return CALL(engine->host.peripheral_access, uint32_t, int, uint32_t, unsigned, int64_t)(
+        index, window->base + offset, size, value);
+}
+
+static inline uint32_t access_memory(uint8_t *bytes, unsigned size, int64_t value) {
+    if (value == LOAD)
+        return size == 4 ? *(uint32_t *)bytes : size == 2 ? *(uint16_t *)bytes : *bytes;
+    if (size == 4) *(uint32_t *)bytes = value;
+    else if (size == 2) *(uint16_t *)bytes = value;
+    else *bytes = value;
+    return value;
+}
+
+static inline uint32_t access(Window *window, uint32_t offset, unsigned size, int64_t value) {
+    Engine *engine = window->engine;
+    RunState *run = engine->run;
+    if (RARELY(run->bus_observed || offset >= window->size))
+        return CALL(engine->host.access, uint32_t, uint32_t, unsigned, int64_t)(
+            window->base + offset, size, value);
+    bool is_ram = window->bytes && window->writable;
+    advance(engine, run->beat);
+    if (RARELY(is_ram && run->arbitration != Arbitration_CPU_FIRST))
+        return CALL(engine->host.access, uint32_t, uint32_t, unsigned, int64_t)(
+            window->base + offset, size, value);
+    run->ram_accesses += is_ram;
+    tick(engine, run->ports - is_ram);
+    uint32_t result = window->bytes ? access_memory(window->bytes + offset, size, value)
+                                    : access_peripheral(engine, window, offset, size, value);
+    run->bus_cycle++;
+    run->cycle += window->wait_states;
+    run->beat += 1 + window->wait_states;
+    return result;
+}
+
+uint64_t on_read(void *, uint64_t offset, unsigned size, Window *window) {
+    return access(window, offset, size, LOAD);
+}
+
+void on_write(void *, uint64_t offset, unsigned size, uint64_t value, Window *window) {
+    access(window, offset, size, value & (UINT32_MAX >> (32 - 8 * size)));
+}
+
+/* Instructions */
+
+static void stop(Engine *engine, uint32_t reason, uint32_t address) {
+    engine->run->stop = reason;
+    engine->run->stop_pc = address;
+    CALL(engine->host.uc_emu_stop, int, void *)(engine->host.unicorn);
+}
+
+static inline NativeOp *op_at(Engine *engine, uint32_t address) {
+    if (RARELY(address - engine->code->base >= engine->code->size)) {
+        engine->code = engine->host.memories;
+        while (address - engine->code->base >= engine->code->size) engine->code++;
+    }
+    NativeOp *op = &engine->code->ops[(address - engine->code->base) / 2];
+    if (RARELY(!op->size)) CALL(engine->host.decode, void, uint32_t, NativeOp *)(address, op);
+    return op;
+}
+
+static inline bool is_stale(Window *code, uint32_t address, NativeOp *op) {
+    uint16_t *halfwords = (uint16_t *)(code->bytes + (address - code->base));
+    return op->encoding != (op->size == 2 ? halfwords[0] : (uint32_t)*halfwords << 16 | halfwords[1]);
+}
+
+static inline Effect execute(Engine *engine, uint32_t address, NativeOp *op) {
+    Binding *kernel = &engine->host.extensions[op->extension];
+    Effect effect = DEFER;
+    if (kernel->execute)
+        effect = CALL(kernel->execute, Effect, void *, Cpu *, unsigned, uint32_t)(
+            kernel->state, &engine->cpu, op->which, op->encoding);
+    return effect == DEFER ? CALL(engine->host.execute, Effect, uint32_t)(address) : effect;
+}
+
+void on_instruction(void *, uint64_t address, uint32_t, Engine *engine) {
+    RunState *run = engine->run;
+    advance(engine, run->cycle);
+    if (RARELY(run->cycle >= run->stop_at)) return stop(engine, Stop_PAUSE, address);
+    NativeOp *op = op_at(engine, address);
+    Window *code = engine->code;
+    if (RARELY(code->writable) && is_stale(code, address, op))
+        return stop(engine, Stop_STALE, address);
+    if (RARELY(op->is_breakpoint) && run->cycle != run->resumed_at)
+        return stop(engine, Stop_BREAKPOINT, address);
+    Effect effect = executes(0);
+    if (op->is_claimed) {
+        run->pc = address;
+        run->started = run->cycle;
+        effect = execute(engine, address, op);
+    }
+    bool replaced = effect & 1;
+    if (RARELY(op->is_trap) && !replaced) return stop(engine, Stop_TRAP, address);
+
+    if (RARELY(run->recording))
+        engine->host.steps[run->recorded++] =
+            (Step){run->cycle, address, op->encoding, cpu_get(&engine->cpu, SP)};
+    run->started = run->beat = run->cycle;
+    if (RARELY(code->wait_states)) {
+        unsigned fetches = (address % 4 == 0 || address != run->next_pc) + (address % 4 + op->size > 4);
+        run->beat += fetches * code->wait_states;
+    }
+    run->pc = address;
+    run->next_pc = address + op->size;
+    run->cycle = run->beat + op->cycles + (effect >> 1);
+    run->instructions++;
+
+    if (replaced) cpu_set(&engine->cpu, PC, run->next_pc | 1);
+    else if (op->refill && op->taken_flags >> (cpu_get(&engine->cpu, XPSR) >> 28) & 1)
+        run->cycle += op->refill;
+    if (RARELY(op->unmasks)) run->stop_at = 0;
+}
+
+/* Blocks */
+
+static bool measure_block(Engine *engine, uint32_t start, uint32_t size) {
+    NativeOp *first = op_at(engine, start), *op = first;
+    uint32_t cycles = 0, instructions = 0;
+    for (uint32_t address = start; address < start + size; address += op->size) {
+        op = op_at(engine, address);
+        if (op->needs_step || !op->size) return false;
+        cycles += op->cycles;
+        instructions++;
+    }
+    first->block_size = size;
+    first->block_cycles = cycles;
+    first->block_instructions = instructions;
+    first->block_refill = op->refill;
+    return true;
+}
+
+/* The last block's closing branch was taken unless execution goes on right behind it. */
+static inline void close_block(Engine *engine, uint32_t next) {
+    if (next != engine->block_end) engine->run->cycle += engine->block_refill;
+    engine->block_refill = 0;
+}
+
+/* Take back the time of the current block from `address` on. */
+static void cut_block(Engine *engine, uint32_t address) {
+    uint32_t end = engine->block_end;
+    engine->block_end = address;
+    engine->block_refill = 0;
+    for (NativeOp *op; address < end; address += op->size) {
+        op = op_at(engine, address);
+        engine->run->cycle -= op->cycles;
+        engine->run->instructions--;
+    }
+}
+
+void on_block(void *, uint64_t address, uint32_t size, Engine *engine) {
+    RunState *run = engine->run;
+    if (RARELY(!size)) return; /* The core has left Thumb state, and is about to abort. */
+    close_block(engine, address);
+    if (RARELY(run->cycle >= run->stop_at)) return stop(engine, Stop_PAUSE, address);
+    NativeOp *op = op_at(engine, address);
+    if (RARELY(run->cycle + LIMIT_MARGIN > run->limit) ||
+        (RARELY(op->block_size != size) && !measure_block(engine, address, size)))
+        return stop(engine, Stop_TOO_COARSE, address);
+    run->cycle += op->block_cycles;
+    run->instructions += op->block_instructions;
+    engine->block_start = address;
+    engine->block_end = address + size;
+    engine->block_refill = op->block_refill;
+}
+
+/* Beside on_block, over the stretches of ROM that hold claimed instructions. */
+void on_claimable(void *, uint64_t address, uint32_t, Engine *engine) {
+    NativeOp *op = op_at(engine, address);
+    if (!op->is_claimed) return;
+    engine->run->pc = address;
+    Effect effect = execute(engine, address, op);
+    engine->run->cycle += effect >> 1;
+    if (effect & 1) {
+        cut_block(engine, address + op->size);
+        cpu_set(&engine->cpu, PC, (address + op->size) | 1);
+    }
+}
+
+/* Make the count exact for a run that ended at `address`, inside the last block or after it. */
+void leave_block(Engine *engine, uint32_t address, bool unexecuted) {
+    RunState *run = engine->run;
+    uint32_t end = engine->block_end;
+    if (unexecuted && address >= engine->block_start && address < end) cut_block(engine, address);
+    for (uint32_t at = engine->block_start; at < engine->block_end; at = run->next_pc) {
+        NativeOp *op = op_at(engine, at);
+        run->pc = at;
+        run->next_pc = at + op->size;
+        run->started = run->cycle - op->cycles;
+    }
+    close_block(engine, address);
+    engine->block_start = engine->block_end = 0;
+}

@@ -1,0 +1,234 @@
+"""The `native` engine: the Python engine, with its frequent paths taken over by `native.c`."""
+
+import ctypes
+from collections.abc import Callable, Iterable
+from ctypes import CFUNCTYPE, POINTER, c_int, c_int64, c_uint, c_uint32, c_uint64, c_void_p
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from unicorn.unicorn_const import UC_HOOK_BLOCK, UC_HOOK_CODE
+
+from archsim.core.bus import BusPort
+from archsim.core.state import MAX_PERIPHERALS, Arbitration, Step, Stop
+from archsim.engines.emulator import REGISTER_IDS, library_function
+from archsim.engines.native_layout import Binding, Host, NativeOp, Window
+from archsim.engines.python import ExtensionCpu, PythonEngine
+from archsim.plugins.extension import Extension
+from archsim.plugins.kernel import Kernel, Plugin
+from isa.armv6m import PC, Kind, Pattern
+from isa.memory import Region
+
+_REGISTER_IDS = (c_int * len(REGISTER_IDS))(*REGISTER_IDS)
+_SELF_CONTAINED = (Kind.ALU, Kind.MULTIPLY, Kind.SPECIAL)
+_TO_NEXT_INSTRUCTION = 0xFF  # A conditional branch's offset.
+# Unicorn walks its list of hooks at each hooked instruction, so the list must stay short.
+_MAX_HOOKS = 4
+_HOOK_GAP_BYTES = 128
+
+
+class NativeEngine(PythonEngine):
+    slice_cycles = 1 << 22
+    _stepwise: bool | None = None  # None until hooks are in place.
+    _windows: ctypes.Array[Window]
+
+    def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
+        self._watched = watched
+        self._bind_plugins()
+        self._set_mode(stepwise=stepwise)
+
+    def resume(self) -> Stop:
+        if self._stepwise:
+            return super().resume()
+        try:
+            stop = super().resume()
+        except BaseException:  # An extension's: blame its instruction, as stepping would.
+            address = self.run.pc
+            self._library.leave_block(self._engine, address, True)
+            self.run.pc, self.run.started = address, self.run.cycle
+            raise
+        pc = self.registers[PC]
+        self._library.leave_block(self._engine, c_uint32(pc), stop is Stop.ABORT)
+        if stop is Stop.TOO_COARSE or (stop is Stop.ABORT and self.bus.memory.region_at(pc)):
+            # Stepping will repeat an aborted access: to a device, or to name the fault.
+            self._set_mode(stepwise=True)
+            return Stop.PAUSE
+        return stop
+
+    def set_breakpoints(self, addresses: frozenset[int]) -> None:
+        for address in addresses ^ self.breakpoints:
+            if region := self.bus.memory.region_at(address):
+                self._ops[region]["size"][(address - region.base) // 2] = 0
+        super().set_breakpoints(addresses)
+
+    def forget_code(self) -> None:
+        super().forget_code()
+        for region, window in zip(self.bus.memory.regions, self._windows, strict=False):
+            self._ops[region] = np.zeros(region.size // 2, NativeOp)
+            window.ops = self._ops[region].ctypes.data_as(POINTER(NativeOp))
+        if self._stepwise is False:
+            self._stepwise = None  # Claimed instructions may have moved.
+
+    def _install(self) -> None:
+        self._library = _hooks()
+        size = c_uint32.in_dll(self._library, "engine_size").value
+        self._engine = ctypes.create_string_buffer(size)
+        self._hooks: list[int] = []
+        self._ops: dict[Region, Any] = {}
+        self._windows = (Window * len(self.emulator.windows))()
+        for region, window in zip(self.emulator.windows, self._windows, strict=True):
+            self._describe(region, window)
+            pointer = ctypes.byref(window)
+            self.emulator.connect(region, self._library.on_read, self._library.on_write, pointer)
+        self._extensions = (Binding * len(self.program.extensions))()
+        self._host = Host(
+            run=ctypes.pointer(self.run),
+            steps=self.steps.ctypes.data_as(POINTER(Step)),
+            memories=self._windows,
+            first_ram=[region.writable for region in self.bus.memory.regions].index(True),
+            extensions=self._extensions,
+            register_ids=ctypes.addressof(_REGISTER_IDS),
+            unicorn=self.emulator.handle,
+            **{f: library_function(f) for f in ("uc_reg_read", "uc_reg_write", "uc_emu_stop")},
+            **self._services(),
+        )
+        for plugin, binding in self._bindings():
+            _load_kernel(plugin, binding)
+        self.forget_code()
+
+    def _describe(self, region: Region, window: Window) -> None:
+        window.engine = ctypes.addressof(self._engine)
+        window.base, window.size = region.base, region.size
+        window.writable, window.wait_states = region.writable, region.wait_states
+        if region in self.bus.memory.arrays:
+            window.bytes = self.bus.memory.arrays[region].ctypes.data_as(POINTER(ctypes.c_uint8))
+        else:
+            window.peripheral = self.devices.index(region)
+            window.size = self.bus.ports[window.peripheral].peripheral.size
+
+    def _services(self) -> dict[str, c_void_p]:
+        """Return the Python functions that C falls back on. A value of −1 means a load."""
+        bus, ports = self.bus, self.bus.ports
+
+        def service(function: Callable[..., Any], result: Any, *arguments: Any) -> c_void_p:
+            callback = self.emulator.callback(CFUNCTYPE(result, *arguments), function)
+            return ctypes.cast(callback, c_void_p)
+
+        def master(index: int) -> ExtensionCpu | BusPort:
+            return self.cpu if index < 0 else ports[index]
+
+        def access(address: int, size: int, value: int) -> int:
+            return bus.access(address, size, None if value < 0 else value)
+
+        def peripheral_access(index: int, address: int, size: int, value: int) -> int:
+            return ports[index].access(address, size, None if value < 0 else value)
+
+        word, transfer = c_uint32, (c_uint32, c_uint, c_int64)
+        return {
+            "decode": service(self._decode, None, word, POINTER(NativeOp)),
+            "execute": service(self._execute_at, c_int64, word),
+            "access": service(access, word, *transfer),
+            "peripheral_access": service(peripheral_access, word, c_int, *transfer),
+            "advance": service(bus.advance, None, c_uint64),
+            "tick": service(lambda index: ports[index].tick(), None, c_int),
+            "interrupt": service(lambda index: ports[index].interrupt(), None, c_int),
+            "load": service(lambda index, at: master(index).load(at), word, c_int, word),
+            "store": service(lambda index, *to: master(index).store(*to), None, c_int, word, word),
+        }
+
+    def _bindings(self) -> list[tuple[Plugin, Binding]]:
+        peripherals = (port.peripheral for port in self.bus.ports)
+        return [
+            *zip(self.program.extensions, self._extensions, strict=True),
+            *zip(peripherals, self._host.peripherals, strict=False),
+        ]
+
+    def _bind_plugins(self) -> None:
+        for plugin, binding in self._bindings():
+            if isinstance(state := getattr(plugin, "state", None), ctypes.Structure):
+                binding.state = ctypes.addressof(state)  # A reset may have made a new one.
+        self._library.bind(self._engine, ctypes.byref(self._host))
+
+    def _set_mode(self, *, stepwise: bool) -> None:
+        emulator, library = self.emulator, self._library
+        emulator.watch(self._watched | set(self.devices if stepwise else ()))
+        if stepwise == self._stepwise:
+            return
+        self._stepwise = stepwise
+        for hook in self._hooks:
+            emulator.remove_hook(hook)
+        if stepwise:
+            self._hooks = [emulator.add_hook(UC_HOOK_CODE, library.on_instruction, self._engine)]
+        else:
+            self._hooks = [emulator.add_hook(UC_HOOK_BLOCK, library.on_block, self._engine)] + [
+                emulator.add_hook(UC_HOOK_CODE, library.on_claimable, self._engine, span)
+                for span in _spans(self.program.claimed_addresses())
+            ]
+        emulator.forget_code()
+
+    def _decode(self, address: int, entry: Any) -> None:
+        op = self.program.at(address)
+        instruction = op.instruction
+        native = NativeOp(
+            encoding=instruction.encoding,
+            size=instruction.size,
+            cycles=op.cycles,
+            refill=op.refill,
+            is_trap=op.is_trap,
+            unmasks=op.unmasks,
+            is_breakpoint=address in self.breakpoints,
+            needs_step=op.is_trap or op.in_ram,
+        )
+        if op.refill:
+            native.taken_flags = sum(instruction.is_taken(nzcv) << nzcv for nzcv in range(16))
+            native.needs_step |= instruction.fields["i"] == _TO_NEXT_INSTRUCTION
+        if op.claim:
+            native.is_claimed, native.extension, native.which = True, *op.claim[:2]
+            native.needs_step |= instruction.kind not in _SELF_CONTAINED
+        entry[0] = native
+
+    def _execute_at(self, address: int) -> int:
+        claim = self.program.at(address).claim
+        assert claim
+        effect = self._execute(claim)
+        return effect.stall << 1 | bool(effect.replaces)
+
+
+@cache
+def _hooks() -> ctypes.CDLL:
+    source = Path(__file__).with_name("native.c").read_text(encoding="utf-8")
+    types = (Stop, Arbitration, Step, NativeOp, Window, Binding, Host)
+    return Kernel(source, types, {"MAX_PERIPHERALS": MAX_PERIPHERALS}).load()
+
+
+def _load_kernel(plugin: Plugin, binding: Binding) -> None:
+    if not (kernel := plugin.kernel()):
+        return
+    if isinstance(plugin, Extension):
+        library, prefix = kernel.load(_encoding_macros(plugin)), "extension"
+    else:
+        library, prefix = kernel.load(), "peripheral"
+    for name in ("execute", "read", "write", "tick"):
+        if function := getattr(library, f"{prefix}_{name}", None):
+            setattr(binding, name, ctypes.cast(function, c_void_p))
+
+
+def _encoding_macros(extension: Extension) -> dict[str, str]:
+    macros = {}
+    for which, (mnemonic, text) in enumerate(extension.encodings.items()):
+        name = "".join(letter if letter.isalnum() else "_" for letter in mnemonic.upper())
+        macros[name] = str(which)
+        for letter, bits in Pattern(text).positions.items():
+            terms = (f"((e) >> {bit} & 1) << {place}" for place, bit in enumerate(reversed(bits)))
+            macros[f"{name}_{letter.upper()}(e)"] = " | ".join(terms)
+    return macros
+
+
+def _spans(addresses: Iterable[int]) -> list[range]:
+    """Cover `addresses` with a few ranges, split at the widest gaps."""
+    ordered = np.array(sorted(addresses))
+    gaps = np.diff(ordered)
+    widest = np.argsort(gaps)[1 - _MAX_HOOKS :]
+    groups = np.split(ordered, sorted(widest[gaps[widest] > _HOOK_GAP_BYTES] + 1))
+    return [range(group[0], group[-1] + 1) for group in groups if len(group)]

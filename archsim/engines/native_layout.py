@@ -1,0 +1,67 @@
+"""The tables that Python hands to `native.c`, whose declarations are generated from these."""
+
+from ctypes import POINTER, Structure, c_uint8, c_uint16, c_uint32, c_void_p
+
+from archsim.core.state import MAX_PERIPHERALS, RunState, Step
+
+
+class NativeOp(Structure):
+    """An `Op`, at the index of its halfword, and the block that starts with it."""
+
+    _fields_ = (
+        ("encoding", c_uint32),
+        ("size", c_uint8),  # 0 until decoded.
+        ("cycles", c_uint8),
+        ("refill", c_uint8),
+        ("is_trap", c_uint8),
+        ("unmasks", c_uint8),
+        ("is_breakpoint", c_uint8),
+        ("needs_step", c_uint8),  # A block that holds it cannot be counted as a whole.
+        ("is_claimed", c_uint8),
+        ("extension", c_uint16),
+        ("which", c_uint16),
+        ("taken_flags", c_uint16),  # Bit NZCV is set if the branch is taken under those flags.
+        ("block_size", c_uint16),
+        ("block_instructions", c_uint16),
+        ("block_refill", c_uint16),
+        ("block_cycles", c_uint32),
+    )
+
+
+class Window(Structure):
+    """A memory, or the registers of the peripheral with the index `peripheral`."""
+
+    _fields_ = (
+        ("engine", c_void_p),
+        ("bytes", POINTER(c_uint8)),
+        ("ops", POINTER(NativeOp)),
+        ("base", c_uint32),
+        ("size", c_uint32),
+        ("writable", c_uint32),
+        ("wait_states", c_uint32),
+        ("peripheral", c_uint32),
+    )
+
+
+class Binding(Structure):
+    """A plug-in's state, and those functions that its kernel defines."""
+
+    _fields_ = tuple((name, c_void_p) for name in ("state", "execute", "read", "write", "tick"))
+
+
+class Host(Structure):
+    """All that the C side is given."""
+
+    _fields_ = (
+        ("run", POINTER(RunState)),
+        ("steps", POINTER(Step)),
+        ("memories", POINTER(Window)),
+        ("first_ram", c_uint32),
+        ("extensions", POINTER(Binding)),
+        ("peripherals", Binding * MAX_PERIPHERALS),
+        ("register_ids", c_void_p),
+        ("unicorn", c_void_p),
+        *((name, c_void_p) for name in ("uc_reg_read", "uc_reg_write", "uc_emu_stop")),
+        *((name, c_void_p) for name in ("decode", "execute", "access", "advance", "tick")),
+        *((name, c_void_p) for name in ("peripheral_access", "load", "store", "interrupt")),
+    )

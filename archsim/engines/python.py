@@ -1,0 +1,157 @@
+"""The `python` engine: one hook before every instruction. It specifies the timing model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from unicorn.unicorn_const import UC_HOOK_CODE
+
+from archsim.core.bus import Bus
+from archsim.core.program import Claim, Op, Program
+from archsim.core.state import Step, Stop
+from archsim.engines.emulator import (
+    CODE_HOOK,
+    MMIO_READ,
+    MMIO_WRITE,
+    THUMB_BIT,
+    Emulator,
+    Registers,
+    SpecialRegister,
+)
+from archsim.errors import Fault
+from archsim.platform import window_of
+from archsim.plugins.extension import Effect
+from isa.armv6m import PC, SP
+from isa.memory import Region
+
+MAX_STEPS = 1 << 17  # In one recorded slice.
+
+
+@dataclass(frozen=True)
+class ExtensionCpu:
+    """The core as extensions know it: their `Cpu`."""
+
+    registers: Registers
+    bus: Bus
+
+    def __getitem__(self, number: int) -> int:
+        return self.registers[number]
+
+    def __setitem__(self, number: int, value: int) -> None:
+        if number == PC:
+            raise Fault("an extension cannot write PC")
+        self.registers[number] = value
+
+    def load(self, address: int) -> int:
+        if address % 4:
+            raise Fault(f"unaligned load from {address:#010x}", address=address)
+        self.bus.run.ram_accesses += self.bus.memory.is_ram(address, 4)
+        return self.bus.memory.load(address)
+
+    def store(self, address: int, value: int) -> None:
+        if not self.bus.memory.is_ram(address, 4):
+            raise Fault(f"store to {address:#010x} (no word of RAM)", address=address)
+        self.bus.run.ram_accesses += 1
+        self.bus.memory.store(address, value)
+
+
+class PythonEngine:
+    slice_cycles = 1 << 15
+
+    def __init__(self, program: Program, bus: Bus) -> None:
+        self.program, self.bus, self.run = program, bus, bus.run
+        self.devices = [window_of(port.peripheral) for port in bus.ports]
+        self.emulator = Emulator(bus.memory, self.devices)
+        self.registers = self.emulator.registers
+        self.cpu = ExtensionCpu(self.registers, bus)
+        self.steps = np.zeros(MAX_STEPS, Step)
+        self.breakpoints: frozenset[int] = frozenset()
+        self._install()
+
+    def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
+        """Prepare a run that times each access to `watched`; `stepwise` lets it stop anywhere."""
+        self.emulator.watch(watched | set(self.devices))
+
+    def resume(self) -> Stop:
+        """Execute from PC until `run.stop_at`, or until the machine must step in."""
+        self.run.stop = Stop.ABORT
+        self.emulator.run()
+        if self.run.stop != Stop.ABORT and self.registers[SpecialRegister.XPSR] & THUMB_BIT:
+            self.registers[PC] = self.run.stop_pc
+        return Stop(self.run.stop)
+
+    def set_breakpoints(self, addresses: frozenset[int]) -> None:
+        self.breakpoints = addresses
+
+    def forget_code(self) -> None:
+        self.program.forget()
+        self.emulator.forget_code()
+
+    def account(self, address: int, op: Op, stall: int = 0) -> None:
+        """Start the instruction `op`, and add all of its time that is known beforehand."""
+        run, size = self.run, op.instruction.size
+        # Flash is read a word at a time: on entering a word, or after a branch.
+        fetches = (address % 4 == 0 or address != run.next_pc) + (address % 4 + size > 4)
+        self.record(address, op.instruction.encoding)
+        run.pc, run.next_pc, run.started = address, address + size, run.cycle
+        run.beat = run.cycle + fetches * op.wait_states
+        run.cycle = run.beat + op.cycles + stall
+        run.instructions += 1
+
+    def record(self, address: int, encoding: int) -> None:
+        run = self.run
+        if run.recording:
+            self.steps[run.recorded] = run.cycle, address, encoding, self.registers[SP]
+            run.recorded += 1
+
+    def _install(self) -> None:
+        def on_instruction(_uc: int, address: int, _size: int, _data: int) -> None:
+            if stop := self._step(address):
+                self.run.stop, self.run.stop_pc = stop, address
+                self.emulator.stop()
+
+        self.emulator.add_hook(UC_HOOK_CODE, self.emulator.callback(CODE_HOOK, on_instruction))
+        for window in self.emulator.windows:
+            self.emulator.connect(window, *self._accessors(window))
+
+    def _accessors(self, window: Region) -> tuple[Any, Any]:
+        def read(_uc: int, offset: int, size: int, _data: int) -> int:
+            return self.bus.access(window.base + offset, size)
+
+        def write(_uc: int, offset: int, size: int, value: int, _data: int) -> None:
+            self.bus.access(window.base + offset, size, value % (1 << 8 * size))
+
+        return self.emulator.callback(MMIO_READ, read), self.emulator.callback(MMIO_WRITE, write)
+
+    def _step(self, address: int) -> Stop | None:
+        """Time the instruction that Unicorn is about to execute, or say why it must not."""
+        run = self.run
+        self.bus.advance(run.cycle)
+        if run.cycle >= run.stop_at:
+            return Stop.PAUSE
+        op = self.program.at(address)
+        if op.in_ram and op.instruction.encoding != self.program.encoding_at(address):
+            return Stop.STALE
+        if address in self.breakpoints and run.cycle != run.resumed_at:
+            return Stop.BREAKPOINT
+        stall, replaced = 0, False
+        if op.claim:
+            run.pc, run.started = address, run.cycle
+            stall, replaced = self._execute(op.claim)
+        if op.is_trap and not replaced:
+            return Stop.TRAP
+        self.account(address, op, stall)
+        if replaced:
+            self.registers[PC] = run.next_pc
+        elif op.refill and op.instruction.is_taken(self.registers[SpecialRegister.XPSR] >> 28):
+            run.cycle += op.refill
+        if op.unmasks:
+            run.stop_at = 0
+        return None
+
+    def _execute(self, claim: Claim) -> Effect:
+        extension = self.program.extensions[claim.extension]
+        effect = extension.execute(claim.instruction, self.cpu)
+        if not isinstance(effect, Effect) or not 0 <= effect.stall < 1 << 31:
+            raise Fault(f"{extension.name}.execute() returned {effect!r}, not an Effect(stall ≥ 0)")
+        return effect

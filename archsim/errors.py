@@ -1,0 +1,39 @@
+"""What can go wrong while firmware runs."""
+
+from dataclasses import dataclass
+
+from pairing_ref.errors import PairsimError
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where and when a fault happened."""
+
+    cycle: int
+    pc: int
+    symbol: str
+    instruction: str
+
+
+class Fault(PairsimError):
+    """The firmware did what the hardware forbids. Plug-ins raise it; the simulator adds `site`."""
+
+    def __init__(self, problem: str, *, hint: str = "", address: int | None = None) -> None:
+        super().__init__(problem)
+        self.problem, self.hint, self.address = problem, hint, address
+        self.site: Site | None = None
+
+    def __str__(self) -> str:
+        lines = [self.problem]
+        if self.site:
+            lines[0] += f" at cycle {self.site.cycle:,}"
+            lines.append(f"in {self.site.symbol}: {self.site.instruction}")
+        return "\n  ".join([*lines, self.hint] if self.hint else lines)
+
+
+class CycleLimitExceeded(Fault):
+    """The run was still going at its cycle limit."""
+
+
+class Mismatch(PairsimError):
+    """A simulated result differs from its reference, so its cycle count means nothing."""

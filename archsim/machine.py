@@ -1,0 +1,245 @@
+"""A platform with a program in its memory."""
+
+import ctypes
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from copy import deepcopy
+from typing import Self, TypedDict, Unpack
+
+from archsim.catalogue import get_platform
+from archsim.core.bus import Bus
+from archsim.core.execution import RETURN_ADDRESS, Execution
+from archsim.core.frame import Frame
+from archsim.core.memory import Memory
+from archsim.core.program import Program
+from archsim.core.state import FOREVER, RunState
+from archsim.engines.native import NativeEngine
+from archsim.engines.python import PythonEngine
+from archsim.platform import Platform
+from archsim.plugins.probe import Probe
+from archsim.result import Activity, Result
+from archsim.system.control import SystemControl
+from archsim.system.semihosting import Semihost
+from firmware_loader.arguments import Argument
+from firmware_loader.images import Image
+from isa.armv6m import LR, PC
+from isa.memory import Region
+from pairing_ref.errors import InputError
+from pairing_ref.names import lookup
+
+ENGINES: dict[str, type[PythonEngine]] = {"native": NativeEngine, "python": PythonEngine}
+DEFAULT_MAX_CYCLES = 2_000_000_000
+
+
+class RunOptions(TypedDict, total=False):
+    max_cycles: int
+    stats: bool  # Count RAM accesses.
+    probes: Sequence[Probe]
+    console: Callable[[bytes], None] | None  # Gets semihosting output as it is written.
+    progress: Callable[[int], None] | None  # Gets the cycle count now and then.
+    # Takes the run in parts, as a debugger does. What it leaves undone is run afterwards.
+    driver: Callable[["Machine", Execution], None] | None
+
+
+class Machine:
+    """Loads `image`, then serves any number of `call`s and `run`s.
+
+    Memory and plug-ins keep their state from one call to the next, until `reset`; cycles count
+    from 0 each time. `close`, or the end of a `with` block, frees the emulator at once.
+    """
+
+    def __init__(
+        self,
+        platform: Platform | str,
+        image: Image,
+        *,
+        core: str | None = None,
+        engine: str = "native",
+    ) -> None:
+        self.platform = platform = get_platform(platform, core=core)
+        self.image = image
+        self.extensions = deepcopy(platform.extensions)
+        self.peripherals = deepcopy(platform.peripherals)
+        self._run, self._memory = RunState(), Memory(platform.memory)
+        self._check_fit()
+        stored = (section.load_address for section in image.sections if section.data)
+        self._control = SystemControl(self._run, vector_table=min(stored, default=0))
+        devices = (*self.peripherals, self._control)
+        bus = Bus(self._run, self._memory, devices, self._control.pend_irq)
+        self._program = Program(self._memory, platform, self.extensions)
+        self._engine = lookup(engine, ENGINES, "engine")(self._program, bus)
+        self._finalizer = weakref.finalize(self, self._engine.emulator.close)
+        self.registers = self._engine.registers
+        self.reset()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._finalizer()
+
+    def reset(self, *, initialise: bool = True) -> None:
+        """Power on. With `initialise`, also set up `.data` and `.bss` as start-up code would."""
+        self._check_open()
+        self._engine.emulator.reset()
+        self._run.busy = 0
+        for plugin in (*self.extensions, *self.peripherals, self._control):
+            plugin.reset()
+        for region, array in self._memory.arrays.items():
+            if region.writable:
+                array[:] = 0
+        for section in self.image.sections:
+            if section.data:
+                self._memory.write(section.load_address, section.data)
+            if initialise and section.in_ram:
+                self._memory.write(section.run_address, section.data.ljust(section.size, b"\0"))
+
+    def read(self, address: int, size: int) -> bytes:
+        return self._memory.read(address, size)
+
+    def write(self, address: int, data: bytes) -> None:
+        """Change RAM or ROM from outside, in no time."""
+        self._memory.write(address, data)
+        if not self._memory.is_ram(address & ~3, 4):
+            self._engine.forget_code()
+
+    def disassemble(self, address: int, encoding: int | None = None) -> str:
+        """Return the text of the instruction at `address`, or of `encoding` as if it were there."""
+        return self._program.disassemble(address, encoding)
+
+    def call(
+        self, function: str | int, *arguments: Argument, **options: Unpack[RunOptions]
+    ) -> Result:
+        """Call a function, by name or address, with its arguments passed as the AAPCS asks."""
+        address = self.image.address_of(function) if isinstance(function, str) else function
+        if not self._memory.region_at(address):
+            raise InputError(f"cannot call {address:#010x}: there is no memory there")
+        top = max((region for region in self._memory.regions if region.writable), key=_size).end
+        return self._execute(address, top, arguments, options)
+
+    def run(self, **options: Unpack[RunOptions]) -> Result:
+        """Run from reset until the firmware exits through semihosting, or returns.
+
+        SP and PC come from the vector table at the start of the image. A program that has none
+        starts at its entry point, with its data in place.
+        """
+        self.reset(initialise=False)
+        table = self._control.vector_table
+        sp, pc = self._memory.load(table), self._memory.load(table + 4)
+        if self._memory.is_ram(sp - 4, 4) and pc & 1 and self._memory.region_at(pc):
+            return self._execute(pc, sp, (), options)
+        if self.image.entry is None or not self._memory.region_at(self.image.entry):
+            raise InputError(
+                f"{self.image.name} has no entry point, and no vector table: it starts with"
+                f" {sp:#010x} and {pc:#010x}, not a stack top in RAM and an odd code address"
+                "\n  call a function instead, or give the memory map"
+            )
+        self.reset()
+        return self.call(self.image.entry, **options)
+
+    def _execute(
+        self, pc: int, top: int, arguments: tuple[Argument, ...], options: RunOptions
+    ) -> Result:
+        self._check_open()
+        if unknown := options.keys() - RunOptions.__annotations__.keys():
+            raise TypeError(f"unknown option {min(unknown)!r}")
+        frame = Frame(self._memory, self._end_of_static_data(top), top)
+        frame.enter(self.registers, arguments)
+        self.registers[LR], self.registers[PC] = RETURN_ADDRESS | 1, pc
+        probes, driver = options.get("probes", ()), options.get("driver")
+        self._begin(pc & ~1, options)
+        semihost = Semihost(self._memory, top, options.get("console"))
+        execution = Execution(
+            self._engine, self._control, semihost, self.image, probes, options.get("progress")
+        )
+        with ExitStack() as cleanup:
+            for probe in probes:
+                probe.start(self)
+                cleanup.callback(probe.finish)
+            if driver:
+                driver(self, execution)
+            while not execution.finished:
+                execution.resume()
+        return self._result(execution, frame, stats=options.get("stats", False))
+
+    def _begin(self, pc: int, options: RunOptions) -> None:
+        """Restart the clock, and tell the engine how closely this run must be followed."""
+        run, platform, timer = self._run, self.platform, self._control.systick
+        limit = options.get("max_cycles", DEFAULT_MAX_CYCLES)
+        if not 0 < limit < FOREVER:
+            raise InputError(f"the cycle limit must be from 1 to 2^62, not {limit}")
+        busy, timer.updated_at = run.busy, 0
+        ctypes.memset(ctypes.byref(run), 0, ctypes.sizeof(run))
+        run.busy, run.limit, run.pc, run.resumed_at = busy, limit, pc, FOREVER
+        run.ports, run.arbitration = platform.ram_ports, platform.arbiter
+        probes = options.get("probes", ())
+        sees_all = any(probe.watches_bus for probe in probes)
+        sees_ram = bool(self.peripherals or options.get("stats"))
+        watched = frozenset(
+            region
+            for region in platform.memory
+            if sees_all or region.wait_states or (sees_ram and region.writable)
+        )
+        has_waits = any(region.wait_states for region in platform.memory)
+        may_interrupt = self._control.pending or timer.next_interrupt != FOREVER
+        stepwise = self.peripherals or probes or options.get("driver") or has_waits or may_interrupt
+        self._engine.begin(watched, stepwise=bool(stepwise))
+
+    def _result(self, execution: Execution, frame: Frame, *, stats: bool) -> Result:
+        run = self._run
+        self._control.update(run.cycle)
+        return Result(
+            platform=self.platform.name,
+            core=self.platform.core.name,
+            cycles=run.cycle,
+            instructions=run.instructions,
+            return_value=self.registers[0],
+            outputs=frame.outputs(),
+            stack_bytes=frame.stack_bytes(),
+            buffer_bytes=frame.buffer_bytes,
+            ram_accesses=run.ram_accesses if stats else None,
+            ram_ports=run.ports,
+            activity={
+                peripheral.name: Activity(run.busy_cycles[index], run.stalled_cycles[index])
+                for index, peripheral in enumerate(self.peripherals)
+            },
+            console=bytes(execution.semihost.console),
+            exit_code=execution.semihost.exit_code,
+            host_seconds=execution.host_seconds,
+        )
+
+    def _end_of_static_data(self, top: int) -> int:
+        region = self._memory.region_at(top - 1)
+        assert region
+        ends = [
+            end
+            for section in self.image.sections
+            for end in (
+                section.run_address + section.size,
+                section.load_address + len(section.data),
+            )
+            if region.base < end < top
+        ]
+        return max(ends, default=region.base)
+
+    def _check_fit(self) -> None:
+        for section in self.image.sections:
+            spans = (section.load_address, len(section.data)), (section.run_address, section.size)
+            for address, size in spans:
+                if size and not self._memory.region_at(address, size):
+                    raise InputError(
+                        f"{section.name} of {self.image.name} ({size:,} bytes at {address:#010x})"
+                        f" does not fit the memory map: {', '.join(map(str, self.platform.memory))}"
+                    )
+
+    def _check_open(self) -> None:
+        if not self._finalizer.alive:
+            raise InputError("this machine has been closed")
+
+
+def _size(region: Region) -> int:
+    return region.size

@@ -1,0 +1,69 @@
+"""A platform: core timing, memory map, extensions and peripherals."""
+
+from dataclasses import KW_ONLY, dataclass
+from itertools import pairwise
+
+from archsim.core.state import MAX_PERIPHERALS, Arbitration
+from archsim.plugins.extension import Extension
+from archsim.plugins.peripheral import Peripheral
+from isa.memory import KIB, RAM, ROM, Region
+from isa.timing import CORTEX_M0PLUS, CoreTiming
+from pairing_ref.errors import InputError
+from pairing_ref.names import lookup
+
+MAX_MEMORY_BYTES = 256 << 20
+_RESERVED = 0xDFFF_FC00  # From here on: the address that calls return to, and the system's own.
+
+
+@dataclass(frozen=True)
+class Platform:
+    """A description of hardware; `dataclasses.replace` makes variants of it.
+
+    `arithmetic` names the Fp layer of our own firmware that suits it.
+    """
+
+    name: str
+    _: KW_ONLY
+    core: CoreTiming = CORTEX_M0PLUS
+    multiplier_cycles: int = 1
+    memory: tuple[Region, ...] = (ROM, RAM)
+    ram_ports: int = 1
+    arbitration: str = "cpu-first"
+    extensions: tuple[Extension, ...] = ()
+    peripherals: tuple[Peripheral, ...] = ()
+    arithmetic: str = "cortex-m0plus"
+
+    def __post_init__(self) -> None:
+        _ = self.arbiter
+        if not any(region.writable for region in self.memory):
+            raise InputError(f"platform {self.name} has no RAM")
+        if sum(region.size for region in self.memory) > MAX_MEMORY_BYTES:
+            raise InputError(f"the memories exceed the limit of {MAX_MEMORY_BYTES >> 20} MiB")
+        if self.ram_ports not in (1, 2):
+            raise InputError(f"the RAM has 1 or 2 ports, not {self.ram_ports}")
+        if not 1 <= self.multiplier_cycles <= 64:
+            raise InputError(f"a MULS takes 1 to 64 cycles, not {self.multiplier_cycles}")
+        if len(self.peripherals) >= MAX_PERIPHERALS:
+            raise InputError(f"a platform has at most {MAX_PERIPHERALS - 1} peripherals")
+        self._check_address_map()
+
+    @property
+    def arbiter(self) -> Arbitration:
+        policies = {policy.name.lower().replace("_", "-"): policy for policy in Arbitration}
+        return lookup(self.arbitration, policies, "arbitration policy")
+
+    def _check_address_map(self) -> None:
+        windows = [*self.memory, *map(window_of, self.peripherals)]
+        for window in windows:
+            if window.size <= 0 or window.base % KIB or window.size % KIB:
+                raise InputError(f"{window} must start and end on a 1 KiB boundary")
+            if window.base < 0 or window.end > _RESERVED:
+                raise InputError(f"{window} must lie below {_RESERVED:#x}")
+        for low, high in pairwise(sorted(windows, key=lambda window: window.base)):
+            if low.end > high.base:
+                raise InputError(f"{low} overlaps {high}")
+
+
+def window_of(peripheral: Peripheral) -> Region:
+    """Return the whole pages that hold a peripheral's registers."""
+    return Region(peripheral.name, peripheral.base, -(-peripheral.size // KIB) * KIB, writable=True)

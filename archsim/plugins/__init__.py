@@ -1,0 +1,1 @@
+"""The interfaces from which every platform is built: extensions, peripherals and probes."""

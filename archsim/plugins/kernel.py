@@ -1,0 +1,100 @@
+"""C kernels: optional, faster twins of a plug-in's Python methods. `plugin.h` is their ABI."""
+
+import ctypes
+import platform
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from archsim.core.state import RunState
+from firmware_loader.cache import cached
+from firmware_loader.toolchain import STRICT, ZIG, folder_of, get_toolchain, run_tool
+
+_LIBRARY = ("-shared", "-fPIC", "-nostdlib", "-ffreestanding")
+_FLAGS = (*_LIBRARY, *STRICT, "-std=gnu23", "-O2", "-mcpu=baseline")
+_SCALARS: dict[Any, str] = {
+    getattr(ctypes, f"c_{sign}int{bits}"): f"{sign}int{bits}_t"
+    for sign in ("", "u")
+    for bits in (8, 16, 32, 64)
+} | {ctypes.c_void_p: "void *"}
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """C `source`, which is compiled after `plugin.h` and declarations made from Python.
+
+    `types` are ctypes structures and integer enumerations, each after those it uses. A member of
+    an enumeration is named `Enumeration_MEMBER` in C. `constants` become macros.
+    """
+
+    source: str
+    types: tuple[type[ctypes.Structure] | type[IntEnum], ...] = ()
+    constants: Mapping[str, int | str] = field(default_factory=dict)
+
+    def load(self, more_constants: Mapping[str, str] | None = None) -> ctypes.CDLL:
+        """Return the compiled library, from the cache where possible."""
+        macros = {**self.constants, **(more_constants or {})}
+        lines = [
+            "#include <stdbool.h>\n#include <stdint.h>",
+            *_declarations([RunState]),
+            Path(__file__).with_name("plugin.h").read_text(encoding="utf-8"),
+            *_declarations(self.types),
+            *(f"#define {name} ({value})" for name, value in macros.items()),
+            '#line 1 "kernel.c"',
+            self.source,
+        ]
+        return _compile("\n".join(lines))
+
+
+class Plugin:
+    """What extensions and peripherals share.
+
+    A platform holds a plug-in as a description. Each machine copies it and calls `reset`, so
+    `__init__` takes the parameters and `reset` makes the state. A plug-in with a kernel keeps all
+    that changes in the ctypes structure `state`, on which its Python and its C both work.
+    """
+
+    state: ctypes.Structure
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+    def reset(self) -> None:
+        """Enter the power-on state."""
+
+    def kernel(self) -> Kernel | None:
+        """Return C for the native engine to call instead of the Python methods, if there is any."""
+        return None
+
+
+@cache
+def _compile(source: str) -> ctypes.CDLL:
+    def build(library: Path) -> None:
+        with folder_of({"unit.c": source}) as folder:
+            run_tool(ZIG, "cc", *_FLAGS, "unit.c", "-o", library, folder=folder)
+
+    host = (platform.system(), platform.machine(), get_toolchain().description)
+    return ctypes.CDLL(str(cached([*host, *_FLAGS, source], ".so", build)))
+
+
+def _declarations(types: Iterable[type[ctypes.Structure] | type[IntEnum]]) -> Iterator[str]:
+    for kind in types:
+        name = kind.__name__
+        if issubclass(kind, IntEnum):
+            members = ", ".join(f"{name}_{member.name} = {member.value}" for member in kind)
+            yield f"enum {{ {members} }};"
+        else:
+            members = " ".join(f"{_declarator(member[1], member[0])};" for member in kind._fields_)
+            yield f"typedef struct {name} {{ {members} }} {name};"
+
+
+def _declarator(kind: Any, name: str) -> str:
+    if issubclass(kind, ctypes.Array):
+        return _declarator(kind._type_, f"{name}[{kind._length_}]")
+    if issubclass(kind, ctypes._Pointer):
+        return _declarator(kind._type_, f"(*{name})")
+    return f"{_SCALARS.get(kind, kind.__name__)} {name}"

@@ -1,0 +1,61 @@
+"""Memory-mapped peripherals, which may also master the RAM bus."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from archsim.errors import Fault
+from archsim.plugins.kernel import Plugin
+
+
+class Port(Protocol):
+    """A peripheral's connection to the clock, the arbiter and the interrupt controller."""
+
+    @property
+    def cycle(self) -> int:
+        """The cycle of this access or tick, counted from the start of the run."""
+
+    @property
+    def ram_ports(self) -> int:
+        """How many accesses the RAM serves in one cycle."""
+
+    def is_ram(self, address: int, size: int) -> bool:
+        """Return whether `size` bytes from `address` are word-aligned RAM."""
+
+    def request(self, count: int = 1) -> bool:
+        """In a tick, ask the arbiter for `count` RAM accesses. A refusal counts as a stall."""
+
+    def load(self, address: int) -> int:
+        """Use a granted access to read a word."""
+
+    def store(self, address: int, value: int) -> None:
+        """Use a granted access to write a word."""
+
+    def interrupt(self) -> None:
+        """Make the peripheral's interrupt pending."""
+
+
+class Peripheral(Plugin):
+    """Answers word loads and stores in the `size` bytes from `base`, a multiple of 1 KiB.
+
+    A write may make it `busy`. From the next cycle on it gets one `tick` a cycle, until it clears
+    `busy` again. Within a cycle, the tick comes before the CPU's access.
+    """
+
+    base: int
+    size: int = 1024
+    irq: int | None = None  # Its interrupt line, 0 to 31.
+    busy: bool = False
+
+    def read(self, offset: int, port: Port) -> int:
+        raise Fault(f"{self.name} has no readable register at offset {offset:#x}")
+
+    def write(self, offset: int, value: int, port: Port) -> None:
+        raise Fault(f"{self.name} has no writable register at offset {offset:#x}")
+
+    def tick(self, port: Port) -> None:
+        """Do one cycle's work."""
+        raise NotImplementedError(f"{type(self).__name__} sets busy, so it must define tick()")
+
+    def signals(self) -> Mapping[str, int | str]:
+        """Return what probes should see after a tick: the same names every time."""
+        return {}

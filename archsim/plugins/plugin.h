@@ -1,0 +1,110 @@
+/* The ABI of plug-in kernels. The simulator puts it in front of a kernel's source.
+ *
+ * A kernel defines any of these functions; the Python method serves for those that it leaves out.
+ * `state` points to the plug-in's `state` structure.
+ *
+ *   Effect extension_execute(State *state, Cpu *cpu, unsigned which, uint32_t encoding);
+ *   int64_t peripheral_read(State *state, Port *port, uint32_t offset);
+ *   int peripheral_write(State *state, Port *port, uint32_t offset, uint32_t value);
+ *   int peripheral_tick(State *state, Port *port);
+ *
+ * `which` is the macro named after a key of the extension's `encodings`, in capitals, and
+ * KEY_X(encoding) is that encoding's field x. Writes and ticks return IDLE or BUSY.
+ *
+ * Any function may return DEFER before it has changed anything, and the Python method then handles
+ * that call. So errors and rare cases are written once, in Python.
+ */
+
+#define INLINE static inline __attribute__((unused))
+
+enum { DEFER = -1, IDLE = 0, BUSY = 1 };
+
+/* An extension's verdict: DEFER, or either of these with the cycles that the core stalls. */
+typedef int64_t Effect;
+INLINE Effect replaces(uint32_t stall) { return (Effect)stall << 1 | 1; }
+INLINE Effect executes(uint32_t stall) { return (Effect)stall << 1; }
+
+/* Word access to memory; what is not plain RAM goes to Python, which may raise a fault. */
+typedef struct {
+    RunState *run;
+    uint32_t *ram;
+    uint32_t ram_base, ram_size;
+    uint32_t (*load)(int master, uint32_t address);
+    void (*store)(int master, uint32_t address, uint32_t value);
+    void (*interrupt)(int master);
+    int master;
+} Port;
+
+typedef struct {
+    void *unicorn;
+    int (*read)(void *unicorn, int id, void *value);
+    int (*write)(void *unicorn, int id, const void *value);
+    const int *ids;
+    Port memory;
+} Cpu;
+
+/* Registers after r15, as in archsim.SpecialRegister. */
+enum { XPSR = 16, CONTROL, PRIMASK, MSP, PSP };
+
+INLINE uint32_t cpu_get(Cpu *cpu, unsigned number) {
+    uint32_t value;
+    cpu->read(cpu->unicorn, cpu->ids[number], &value);
+    return value;
+}
+
+INLINE void cpu_set(Cpu *cpu, unsigned number, uint32_t value) {
+    cpu->write(cpu->unicorn, cpu->ids[number], &value);
+}
+
+/* False also for RAM outside the platform's first region: DEFER then, and Python decides. */
+INLINE bool port_is_ram(const Port *port, uint32_t address, uint32_t size) {
+    return address % 4 == 0 && (uint64_t)(address - port->ram_base) + size <= port->ram_size;
+}
+
+INLINE uint32_t *ram_word(Port *port, uint32_t address) {
+    port->run->ram_accesses++;
+    return &port->ram[(address - port->ram_base) / 4];
+}
+
+INLINE uint32_t cpu_load(Cpu *cpu, uint32_t address) {
+    Port *port = &cpu->memory;
+    if (port_is_ram(port, address, 4)) return *ram_word(port, address);
+    return port->load(port->master, address);
+}
+
+INLINE void cpu_store(Cpu *cpu, uint32_t address, uint32_t value) {
+    Port *port = &cpu->memory;
+    if (port_is_ram(port, address, 4)) *ram_word(port, address) = value;
+    else port->store(port->master, address, value);
+}
+
+INLINE uint64_t port_cycle(const Port *port) { return port->run->bus_cycle; }
+
+INLINE bool port_request(Port *port, unsigned count) {
+    RunState *run = port->run;
+    if (count > run->free_ports) {
+        run->stalled_cycles[port->master]++;
+        return false;
+    }
+    run->free_ports -= count;
+    run->granted_ports += count;
+    return true;
+}
+
+INLINE uint32_t port_load(Port *port, uint32_t address) {
+    if (!port->run->granted_ports || !port_is_ram(port, address, 4))
+        return port->load(port->master, address);
+    port->run->granted_ports--;
+    return *ram_word(port, address);
+}
+
+INLINE void port_store(Port *port, uint32_t address, uint32_t value) {
+    if (!port->run->granted_ports || !port_is_ram(port, address, 4)) {
+        port->store(port->master, address, value);
+        return;
+    }
+    port->run->granted_ports--;
+    *ram_word(port, address) = value;
+}
+
+INLINE void port_interrupt(Port *port) { port->interrupt(port->master); }

@@ -1,0 +1,78 @@
+"""Probes observe a run, and cost nothing when absent."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from archsim.core.state import FOREVER
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from archsim.machine import Machine
+
+# Two steps that are no instructions. Their address is the handler's, or the place returned to.
+EXCEPTION_ENTRY = 0xFFFF_FFFF
+EXCEPTION_RETURN = 0xFFFF_FFFE
+
+
+class Transfer(NamedTuple):
+    """A data access, in the cycle that drove its address."""
+
+    cycle: int
+    master: str  # "cpu", or a peripheral's name.
+    address: int
+    size: int
+    value: int
+    is_store: bool
+    waited: int = 0  # Cycles that the CPU had lost to the arbiter just before.
+
+
+class Tick(NamedTuple):
+    """One busy cycle of a peripheral."""
+
+    cycle: int
+    peripheral: str
+    stalled: bool
+    signals: "Mapping[str, int | str]"
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What happened in a stretch of cycles that ends before `end`.
+
+    `steps` has the fields `cycle`, `address`, `encoding` and `sp` (before the instruction). Its
+    memory is reused for the next batch: copy what you keep.
+    """
+
+    steps: NDArray[np.void]
+    end: int
+    transfers: list[Transfer] = field(default_factory=list)
+    ticks: list[Tick] = field(default_factory=list)
+
+    @property
+    def durations(self) -> NDArray[np.int64]:
+        """The cycles of each step, with its stalls and sleep."""
+        return np.asarray(np.diff(self.steps["cycle"].astype(np.int64), append=self.end), np.int64)
+
+
+class Probe:
+    """Is told `start`, then `observe` for each batch in order, then `finish`, even after a fault.
+
+    It sees the instructions that start in `window`. With `watches_bus` it also gets their transfers
+    and the peripherals' ticks, which makes those cycles much slower to simulate.
+    """
+
+    window: range = range(FOREVER)
+    watches_bus: bool = False
+
+    def start(self, machine: "Machine") -> None:
+        """Prepare for a run on `machine`."""
+
+    def observe(self, batch: Batch) -> None:
+        raise NotImplementedError(f"{type(self).__name__} must define observe()")
+
+    def finish(self) -> None:
+        """Complete the output."""

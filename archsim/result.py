@@ -1,0 +1,43 @@
+"""What a run measured."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Activity(NamedTuple):
+    """A peripheral's cycles at work, and those among them that it waited for the RAM."""
+
+    busy: int
+    stalled: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """`cycles` run from the first instruction through the return, or the exit."""
+
+    platform: str
+    core: str
+    cycles: int
+    instructions: int
+    return_value: int  # r0, unsigned.
+    outputs: tuple[bytes, ...]  # One for each `Output` argument.
+    stack_bytes: int
+    buffer_bytes: int
+    ram_accesses: int | None  # Of all masters; counted only with `stats`.
+    ram_ports: int
+    activity: Mapping[str, Activity]  # By the peripheral's name.
+    console: bytes
+    exit_code: int | None  # Set if the firmware left through semihosting.
+    host_seconds: float
+
+    @property
+    def ram_utilisation(self) -> float | None:
+        """The share of the RAM's access slots that were used, from 0 to 1."""
+        if self.ram_accesses is None:
+            return None
+        return self.ram_accesses / (self.cycles * self.ram_ports)
+
+    def utilisation(self, peripheral: str) -> float:
+        """Return the share of cycles in which `peripheral` was busy, from 0 to 1."""
+        return self.activity[peripheral].busy / self.cycles

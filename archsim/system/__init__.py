@@ -1,0 +1,1 @@
+"""What surrounds a Cortex-M core: exceptions, SysTick and semihosting."""

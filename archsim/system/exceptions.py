@@ -1,0 +1,69 @@
+"""Exception entry and return. Unicorn has neither."""
+
+from archsim.engines.emulator import THUMB_BIT, SpecialRegister
+from archsim.engines.python import PythonEngine
+from archsim.errors import Fault
+from archsim.plugins.probe import EXCEPTION_ENTRY, EXCEPTION_RETURN
+from archsim.system.control import SystemControl
+from isa.armv6m import LR, PC, SP
+
+XPSR, CONTROL = SpecialRegister.XPSR, SpecialRegister.CONTROL
+_FRAME = (0, 1, 2, 3, 12, LR, PC, XPSR)
+_FRAME_BYTES = 4 * len(_FRAME)
+_TO_HANDLER, _TO_MAIN_STACK, _TO_PROCESS_STACK = 0xFFFF_FFF1, 0xFFFF_FFF9, 0xFFFF_FFFD
+_SPSEL = 2
+_REALIGNED = 1 << 9
+_FLAGS = 0xF000_0000
+
+
+def enter(engine: PythonEngine, control: SystemControl, exception: int) -> None:
+    """Push the frame, and go to the handler of `exception`."""
+    registers, memory = engine.registers, engine.bus.memory
+    handler = memory.load(control.vector_table + 4 * exception)
+    if not handler & 1 or not memory.region_at(handler):
+        raise Fault(
+            f"exception {exception} has no handler",
+            hint=f"its entry in the vector table at {control.vector_table:#x} is {handler:#x}",
+        )
+    frame = [registers[number] for number in _FRAME]
+    frame[-1] |= _REALIGNED if registers[SP] & 4 else 0
+    sp = (registers[SP] - _FRAME_BYTES) & ~7
+    _begin(engine, handler & ~1, EXCEPTION_ENTRY, engine.program.platform.core.exception_entry, sp)
+    for index, value in enumerate(frame):
+        engine.bus.access(sp + 4 * index, 4, value)
+    registers[SP] = sp
+    from_thread = _TO_PROCESS_STACK if registers[CONTROL] & _SPSEL else _TO_MAIN_STACK
+    registers[LR] = _TO_HANDLER if control.active else from_thread
+    registers[CONTROL] &= ~_SPSEL  # Possible only before handler mode begins.
+    registers[XPSR] = frame[-1] & _FLAGS | THUMB_BIT | exception
+    registers[PC] = handler
+    control.pending &= ~(1 << exception)
+    control.active.append(exception)
+
+
+def leave(engine: PythonEngine, control: SystemControl, target: int) -> None:
+    """Pop the frame, after a handler has branched to the special value `target`."""
+    registers = engine.registers
+    control.active.pop()
+    valid = (_TO_HANDLER,) if control.active else (_TO_MAIN_STACK, _TO_PROCESS_STACK)
+    if target not in valid:
+        raise Fault(f"exception return with the invalid value {target:#x}")
+    sp = registers[SpecialRegister.PSP if target == _TO_PROCESS_STACK else SpecialRegister.MSP]
+    resume_at = engine.bus.memory.load(sp + 4 * _FRAME.index(PC))
+    _begin(engine, resume_at, EXCEPTION_RETURN, engine.program.platform.core.exception_return, sp)
+    *values, status = (engine.bus.access(sp + 4 * index, 4) for index in range(len(_FRAME)))
+    registers[XPSR] = status & _FLAGS | THUMB_BIT | (control.active[-1] if control.active else 0)
+    if target == _TO_PROCESS_STACK:
+        registers[CONTROL] |= _SPSEL
+    registers[SP] = sp + _FRAME_BYTES + (4 if status & _REALIGNED else 0)
+    for number, value in zip(_FRAME, values, strict=False):
+        registers[number] = value
+
+
+def _begin(engine: PythonEngine, address: int, marker: int, cycles: int, frame: int) -> None:
+    if not engine.bus.memory.is_ram(frame, _FRAME_BYTES):
+        raise Fault(f"the exception frame at {frame:#010x} is not in RAM", address=frame)
+    run = engine.run
+    engine.record(address, marker)
+    run.beat, run.next_pc = run.cycle, 0
+    run.cycle += cycles

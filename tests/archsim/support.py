@@ -1,0 +1,51 @@
+"""Small assembly programs for testing the simulator."""
+
+from archsim import Fault, Machine
+from firmware_loader.images import read_image
+from firmware_loader.toolchain import get_toolchain
+
+ENGINES = ("native", "python")
+SCRIPT = """
+MEMORY { ROM : ORIGIN = 0, LENGTH = 256K  RAM : ORIGIN = 0x20000000, LENGTH = 64K }
+SECTIONS {
+  .text : { KEEP(*(.vectors)) KEEP(*(.text*)) *(.rodata*) } > ROM
+  .data : { KEEP(*(.data*)) } > RAM AT > ROM
+  /DISCARD/ : { *(.ARM.exidx*) }
+}
+"""
+
+
+def assemble(body):
+    """Return an image with the function `f`; `;` separates statements."""
+    source = f".syntax unified\n.thumb\n.text\n.thumb_func\n.global f\nf: {body}\n"
+    return read_image(get_toolchain().link({"test.S": source, "test.ld": SCRIPT}))
+
+
+def observable(result):
+    return {name: value for name, value in vars(result).items() if name != "host_seconds"}
+
+
+def call_on_both(body, *arguments, platform="cortex-m0plus", core=None, **options):
+    """Call `f` under each engine, insist that they agree, and return the result."""
+    image = assemble(body) if isinstance(body, str) else body
+    seen = []
+    for engine in ENGINES:
+        with Machine(platform, image, core=core, engine=engine) as machine:
+            result = machine.call("f", *arguments, **options)
+            seen.append((observable(result), [machine.registers[number] for number in range(21)]))
+    assert seen[0] == seen[1]
+    return result
+
+
+def fault_on_both(body, *arguments, platform="cortex-m0plus", **options):
+    """Return the fault that `f` causes, which each engine must report in the same words."""
+    faults = []
+    for engine in ENGINES:
+        with Machine(platform, assemble(body), engine=engine) as machine:
+            try:
+                machine.call("f", *arguments, **options)
+            except Fault as fault:
+                faults.append(fault)
+    assert len(faults) == len(ENGINES)
+    assert str(faults[0]) == str(faults[1])
+    return faults[0]
