@@ -197,6 +197,7 @@ void on_instruction(void *, uint64_t address, uint32_t, Engine *engine) {
 /* Blocks */
 
 static bool measure_block(Engine *engine, uint32_t start, uint32_t size) {
+    if (!(cpu_get(&engine->cpu, XPSR) & THUMB_BIT)) return false;
     NativeOp *first = op_at(engine, start), *op = first;
     uint32_t cycles = 0, instructions = 0;
     for (uint32_t address = start; address < start + size; address += op->size) {
@@ -232,7 +233,6 @@ static void cut_block(Engine *engine, uint32_t address) {
 
 void on_block(void *, uint64_t address, uint32_t size, Engine *engine) {
     RunState *run = engine->run;
-    if (RARELY(!size)) return; /* The core has left Thumb state, and is about to abort. */
     close_block(engine, address);
     if (RARELY(run->cycle >= run->stop_at)) return stop(engine, Stop_PAUSE, address);
     NativeOp *op = op_at(engine, address);

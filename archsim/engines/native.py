@@ -12,7 +12,7 @@ from unicorn.unicorn_const import UC_HOOK_BLOCK, UC_HOOK_CODE
 
 from archsim.core.bus import BusPort
 from archsim.core.state import MAX_PERIPHERALS, Arbitration, Step, Stop
-from archsim.engines.emulator import REGISTER_IDS, library_function
+from archsim.engines.emulator import REGISTER_IDS, THUMB_BIT, library_function
 from archsim.engines.native_layout import Binding, Host, NativeOp, Window
 from archsim.engines.python import ExtensionCpu, PythonEngine
 from archsim.plugins.extension import Extension
@@ -199,7 +199,9 @@ class NativeEngine(PythonEngine):
 def _hooks() -> ctypes.CDLL:
     source = Path(__file__).with_name("native.c").read_text(encoding="utf-8")
     types = (Stop, Arbitration, Step, NativeOp, Window, Binding, Host)
-    return Kernel(source, types, {"MAX_PERIPHERALS": MAX_PERIPHERALS}).load()
+    return Kernel(
+        source, types, {"MAX_PERIPHERALS": MAX_PERIPHERALS, "THUMB_BIT": THUMB_BIT}
+    ).load()
 
 
 def _load_kernel(plugin: Plugin, binding: Binding) -> None:
