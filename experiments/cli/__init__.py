@@ -9,6 +9,10 @@ import click
 from pairing_ref.errors import InputError, PairsimError
 
 COMMANDS: tuple[str, ...] = (
+    "vectors",
+    "check",
+    "convert",
+    "identify",
 )  # fmt: skip
 
 

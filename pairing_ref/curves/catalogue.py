@@ -1,6 +1,8 @@
 """Finding a curve by its name, or making one from its parameters."""
 
+import re
 from dataclasses import replace
+from functools import cache
 from typing import Literal, overload
 
 from pairing_ref.curves.pairing_curve import PairingCurve, curve_from
@@ -23,6 +25,10 @@ the name 'bn256' is ambiguous; choose one of
   alt_bn128  Ethereum's curve, which go-ethereum calls bn256
   BN_P256    the TPM curve
   BN254      Nogami's curve, which the package mclbn256 uses"""
+_NUMBER = r"(-?0x[0-9a-f]{1,600}|-?[0-9]{1,700})"
+_BY_PARAMETERS = re.compile(
+    rf"(bn|bls12):u={_NUMBER}(?:,b={_NUMBER})?(?:,beta={_NUMBER})?(?:,xi={_NUMBER}\+{_NUMBER}?i)?"
+)
 
 # Spellings that a type checker can follow. Any other gives the union `Curve`.
 _PairingName = Literal[
@@ -41,11 +47,29 @@ def get_curve(name: Literal["curve25519", "x25519", "X25519"]) -> MontgomeryCurv
 @overload
 def get_curve(name: str) -> Curve: ...
 def get_curve(name: str) -> Curve:
-    """Return the curve with this name or alias; case is ignored and `_` is `-`."""
+    """Return the curve with this name or alias; case is ignored and `_` is `-`.
+
+    Any other curve of a family is named by its parameters, as in "bn:u=0x4000800023" or
+    "bn:u=0x4000800023,b=2,beta=-1,xi=1+1i".
+    """
+    if ":" in name:
+        return _curve_by_parameters(name)
     if canonical(name) == "bn256":
         raise InputError(_AMBIGUOUS_BN256)
     entry = lookup(_ALIASES.get(canonical(name), name), _NAMED, "curve")
     return curve_from(entry) if isinstance(entry, Parameters) else entry
+
+
+def _curve_by_parameters(name: str) -> PairingCurve:
+    match = _BY_PARAMETERS.fullmatch(name.lower().replace(" ", ""))
+    if not match:
+        raise InputError(
+            f"cannot read the curve {name!r:.80}: write bn:u=U[,b=B][,beta=N][,xi=A+Bi]"
+        )
+    family, *texts = match.groups()
+    u, b, beta, xi0, xi1 = (text and int(text, 16 if "x" in text else 10) for text in texts)
+    xi = None if xi0 is None else (xi0, 1 if xi1 is None else xi1)
+    return family_curve(family.upper(), u, b, beta, xi)
 
 
 def get_pairing_curve(name: str) -> PairingCurve:
@@ -69,14 +93,15 @@ def bn_curve(
 
     What is left out is the first that works of b = 1, 2, …; β = −1, −2, …; ξ = i, 1 + i, ….
     """
-    return family_curve("BN", u, b, beta, xi)
+    return family_curve("BN", u, b, beta, xi and (xi[0], xi[1]))
 
 
+@cache
 def family_curve(
     family: str, u: int, b: int | None, beta: int | None, xi: Pair | None
 ) -> PairingCurve:
     """Return a validated curve; parameters of a named curve give that curve, generators and all."""
-    wanted = validated(f"{family}(u={u:#x})", family, u, b, beta, xi)
+    wanted = validated(family, u, b, beta, xi)
     same = (
         known
         for known in PAIRING_CURVES

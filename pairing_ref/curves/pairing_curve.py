@@ -1,11 +1,13 @@
 """A pairing-friendly curve, with its fields, groups and pairings."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache, cached_property
 from math import prod
 from typing import Any
 
 from pairing_ref.curves.families import FAMILIES
+from pairing_ref.curves.mistakes import likely_mistake
 from pairing_ref.curves.parameters import Parameters, first_generator, g1_group, g2_group
 from pairing_ref.curves.points import Group, InvalidPointError, Point
 from pairing_ref.curves.programs import Programs
@@ -33,8 +35,10 @@ class PairingCurve:
         self.fp2: Field[Fp2] = extension_field(self.tower, 2)
         self.fp6: Field[Fp6] = extension_field(self.tower, 6)
         self.fp12: Field[Fp12] = extension_field(self.tower, 12)
-        self.G1 = g1_group(self.name, self.family, self.u, self.fp(self.b))
-        self.twist, self.G2 = g2_group(self.name, self.family, self.u, self.b, self.fp2(self.xi))
+        on_curve = g1_group(self.name, self.family, self.u, self.fp(self.b))
+        self.twist, on_twist = g2_group(self.name, self.family, self.u, self.b, self.fp2(self.xi))
+        self.G1: Group[Fp] = replace(on_curve, explain=likely_mistake)
+        self.G2: Group[Fp2] = replace(on_twist, explain=likely_mistake)
         self.twist_b = self.G2.b
         self.programs = Programs(self)
 

@@ -36,9 +36,7 @@ class Parameters:
     g2: tuple[Pair, Pair] | None = None
 
 
-def validated(
-    name: str, family: str, u: int, b: int | None, beta: int | None, xi: Pair | None
-) -> Parameters:
+def validated(family: str, u: int, b: int | None, beta: int | None, xi: Pair | None) -> Parameters:
     """Return sound parameters, with the smallest that works for each None, or name the fault."""
     p = _checked_prime(family, u)
     fp = prime_field(p)
@@ -61,9 +59,9 @@ def validated(
         return not sound and f"with b = {b}, y² = x³ + b has the wrong number of points"
 
     xi = _choose(xi, ((k, 1) for k in count()), xi_fault)
-    return Parameters(
-        name, family, u, _choose(b, count(1), b_fault) % p, beta, (xi[0] % p, xi[1] % p)
-    )
+    b, xi = _choose(b, count(1), b_fault) % p, (xi[0] % p, xi[1] % p)
+    name = f"{family}:u={u:#x},b={b},beta={beta},xi={xi[0]}+{xi[1]}i"
+    return Parameters(name, family, u, b, beta, xi)
 
 
 def _checked_prime(family: str, u: int) -> int:

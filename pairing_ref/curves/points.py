@@ -1,13 +1,13 @@
 """Affine points of y² = x³ + a·x + b over any field, and the groups that they form."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Generic, SupportsIndex
 
 from pairing_ref.errors import InputError
-from pairing_ref.fields.base import E, Field
+from pairing_ref.fields.base import E, Element, Field
 from pairing_ref.formulas.digits import signed_digits
 
 
@@ -24,6 +24,10 @@ class Group(Generic[E]):
     b: E
     order: int
     cofactor: int = 1
+    explain: "Callable[[Group[E], Sequence[int]], str | None] | None" = field(
+        default=None, compare=False
+    )
+    """Given the integers of a point that is off the curve, may name the likely mistake."""
 
     @property
     def field(self) -> Field[E]:
@@ -40,12 +44,26 @@ class Group(Generic[E]):
         """Return the point (x, y). `check=False` admits an invalid one, to test others' checks."""
         point = Point(self, (self.field(x), self.field(y)))
         if check and not point.is_on_curve():
-            raise InvalidPointError(f"the point is not on the curve of {self.name}")
+            raise self._refusal(f"is not on the curve of {self.name}", (*_ints(x), *_ints(y)))
         if check and not point.is_in_subgroup():
             raise InvalidPointError(
                 f"the point is on the curve of {self.name}, but outside the subgroup of order n"
             )
         return point
+
+    def from_ints(self, integers: Sequence[int]) -> "Point[E]":
+        """Return the valid point of `Point.to_ints()`. Integers outside [0, p) are refused."""
+        if not any(integers):
+            return self.infinity
+        if not all(0 <= integer < self.field.p for integer in integers):
+            raise self._refusal("has a coordinate that is not reduced modulo p", integers)
+        x, y = integers[: self.field.degree], integers[self.field.degree :]
+        return self(self.field.from_ints(x), self.field.from_ints(y))
+
+    def _refusal(self, fault: str, integers: Sequence[int]) -> InvalidPointError:
+        complete = len(integers) == 2 * self.field.degree
+        hint = self.explain(self, integers) if self.explain and complete else None
+        return InvalidPointError(f"the point {fault}" + (f"; {hint}" if hint else ""))
 
     def y_squared(self, x: E) -> E:
         return (x.square() + self.a) * x + self.b
@@ -58,6 +76,13 @@ class Group(Generic[E]):
     def curve_points(self) -> "Iterator[Point[E]]":
         """Yield the curve's points with x = 1, 2, 3, …, in the subgroup or not."""
         return (point for x in count(1) if (point := self.lift(x)) is not None)
+
+
+def _ints(coordinate: Any) -> list[int]:
+    """Return the integers of a coordinate as the caller gave them, before any reduction."""
+    if isinstance(coordinate, Element):
+        return list(coordinate.to_ints())
+    return list(map(int, coordinate)) if isinstance(coordinate, list | tuple) else [int(coordinate)]
 
 
 @dataclass(frozen=True, repr=False, slots=True)
@@ -83,6 +108,12 @@ class Point(Generic[E]):
         if self.xy is None:
             raise InputError("the point at infinity has no affine coordinates")
         return self.xy
+
+    def to_ints(self) -> tuple[int, ...]:
+        """Return the integers of x and then y. Infinity gives zeros: (0, 0) is on no curve here."""
+        if self.is_infinity:
+            return (0,) * (2 * self.group.field.degree)
+        return self.x.to_ints() + self.y.to_ints()
 
     def is_on_curve(self) -> bool:
         return self.is_infinity or self.y.square() == self.group.y_squared(self.x)

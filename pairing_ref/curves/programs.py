@@ -11,7 +11,7 @@ from pairing_ref.formulas.fp2 import Fp2
 from pairing_ref.formulas.fp12 import Fp12
 from pairing_ref.formulas.lines import Affine, Homogeneous
 from pairing_ref.names import lookup
-from pairing_ref.program import BLANK, Routine, record
+from pairing_ref.program import BLANK, Routine, Wire, record
 
 if TYPE_CHECKING:
     from pairing_ref.curves.pairing_curve import PairingCurve
@@ -56,6 +56,17 @@ class Programs:
 
     def miller_loop(self, kind: str = "optimal_ate", coordinates: str = "homogeneous") -> Routine:
         return record(miller.miller_loop, *self._points, self.loop(kind, coordinates))
+
+    def miller_steps(self, kind: str = "optimal_ate") -> tuple[list[str], Routine]:
+        """Return the names of the affine loop's steps, and a program of f and T after each."""
+        names: list[str] = []
+
+        def states(p: Affine[Wire], q: Affine[Fp2]) -> tuple[miller.State, ...]:
+            found = tuple(miller.miller_states(p, q, self.loop(kind, "affine")))
+            names.extend(state.step for state in found)
+            return found
+
+        return names, record(states, *self._points)
 
     def final_exponentiation(self, hard_part: str = "exact") -> Routine:
         """`hard_part` is "exact", or on BN curves "fuentes": Algorithm 1 of the main paper."""

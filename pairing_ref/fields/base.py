@@ -95,9 +95,9 @@ class Element:
         half_power: Self = self ** (self.field.order >> (twos + 1))
         root = half_power * self
         excess = half_power * root  # root² = self·excess, and the order of excess divides 2^twos.
-        while excess != 1:
+        while excess != self.field.one:
             log_order, power = 0, excess
-            while power != 1:
+            while power != self.field.one:
                 log_order, power = log_order + 1, power.square()
             if log_order == twos:
                 return None

@@ -1,0 +1,89 @@
+"""`pairsim vectors`: known answers for testing another implementation."""
+
+from pathlib import Path
+
+import click
+
+from experiments.cli.options import Integer, format_option
+from experiments.progress import progress_bar
+from firmware_loader.files import write_atomically
+from pairing_ref import get_curve
+from pairing_ref.conformance import Case, generate
+from pairing_ref.conformance.intermediates import TRACEABLE
+from pairing_ref.conformance.operations import get_operation, operations_on
+from pairing_ref.conformance.writing import VectorFile
+from pairing_ref.errors import InputError
+from pairing_ref.interop import CONVENTIONS, Codec
+
+MOST_CASES = 100_000
+MOST_TRACED_CASES = 1000
+WRITERS = {
+    "json": VectorFile.to_json,
+    "jsonl": VectorFile.to_json_lines,
+    "csv": VectorFile.to_csv,
+    "c": VectorFile.to_c,
+    "readmemh": VectorFile.to_readmemh,
+}
+
+
+@click.command()
+@click.option("--curve", "curve_name", required=True, help="A curve's name, or bn:u=U.")
+@click.option(
+    "--op",
+    "ops",
+    required=True,
+    multiple=True,
+    help="An operation, such as fp2_mul or optimal_ate, or all. Repeatable.",
+)
+@click.option(
+    "--count",
+    type=Integer(1, MOST_CASES),
+    default=50,
+    show_default=True,
+    help="Valid cases for each operation.",
+)
+@click.option(
+    "--seed", type=Integer(), default=0, show_default=True, help="Seeds the random cases."
+)
+@click.option("--convention", help=f"Use a library's power and bytes: {', '.join(CONVENTIONS)}.")
+@click.option("--invalid", is_flag=True, help="Add inputs that must be refused.")
+@click.option(
+    "--intermediates", is_flag=True, help="Add each Miller step and final-exponentiation stage."
+)
+@click.option("--out", type=click.Path(path_type=Path), help="Write this file in place of stdout.")
+@format_option(*WRITERS)
+def command(
+    curve_name: str,
+    ops: tuple[str, ...],
+    count: int,
+    seed: int,
+    convention: str | None,
+    invalid: bool,
+    intermediates: bool,
+    out: Path | None,
+    output_format: str,
+) -> None:
+    """Write seeded known answers, edge cases first."""
+    curve = get_curve(curve_name)
+    codec = Codec(convention, curve) if convention else None
+    everything = "all" in map(str.lower, ops)
+    operations = operations_on(curve) if everything else [get_operation(op, curve) for op in ops]
+    names = list(dict.fromkeys(operation.name for operation in operations))
+    limit = MOST_TRACED_CASES if intermediates else MOST_CASES
+    if count * len(names) > limit:
+        raise InputError(f"that is {count * len(names):,} cases; the limit is {limit:,}")
+    if intermediates and ("json" not in output_format or set(names).isdisjoint(TRACEABLE)):
+        raise InputError(f"--intermediates needs JSON and one of: {', '.join(TRACEABLE)}")
+    cases: list[Case] = []
+    with progress_bar("Computing", count * len(names)) as show:
+        for name in names:
+            for case in generate(
+                curve, name, count, seed=seed, convention=convention, invalid=invalid
+            ):
+                cases.append(case)
+                show(len(cases))
+        text = WRITERS[output_format](VectorFile(curve, cases, seed, codec, intermediates))
+    if out:
+        write_atomically(out, text)
+    else:
+        click.echo(text, nl=False)

@@ -1,0 +1,132 @@
+"""JSON, JSON Lines and CSV files, as rows of named cells. The content tells which a file is."""
+
+import csv
+import io
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pairing_ref.errors import InputError
+
+LARGEST_FILE = 256 << 20
+_SYNONYMS = {"operation": "op", "result": "expected", "output": "expected"}
+
+Row = dict[str, Any]
+
+
+@dataclass
+class Document:
+    rows: dict[str, Row]
+    """By their place in the file. Keys are in lower case."""
+    header: Row = field(default_factory=dict)
+
+
+def load(path: Path) -> Document:
+    text = _read_text(path)
+    if not text.strip():
+        return Document({})
+    if re.search(r'\A\s*(\{|\[\s*[{\]])|^[ \t]*\{\s*"', text, re.MULTILINE):
+        return _load_json(text)
+    return _load_csv(text)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"it is larger than the limit of {LARGEST_FILE >> 20} MB: split it")
+    if data.startswith(b"PK\x03\x04"):
+        raise InputError("it is a workbook or an archive: save it as CSV")
+    text = data.decode(json.detect_encoding(data), errors="replace")  # Only names exceed ASCII.
+    if "\0" in text:
+        raise InputError("it is not a text file")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _key(name: str) -> str:
+    key = name.strip().lower()
+    return _SYNONYMS.get(key, key)
+
+
+def _row(item: Any, place: str) -> Row:
+    if not isinstance(item, dict):
+        raise InputError(f"{place}: a case must be an object, with `op`, its inputs and `expected`")
+    row = {_key(name): value for name, value in item.items()}
+    if len(row) < len(item):
+        raise InputError(f"{place}: two keys mean the same, since letter case is ignored")
+    return row
+
+
+def _load_json(text: str) -> Document:
+    """Read one object with `cases`, one list of cases, or any number of objects in a row."""
+    document = Document({})
+    decoder, gap = json.JSONDecoder(), re.compile(r"(?:\s+|(?:#|//).*)*")
+    position, line, counted = 0, 1, 0
+    while match := gap.match(text, position):
+        if (position := match.end()) == len(text):
+            break
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            item, position = decoder.raw_decode(text, position)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"not valid JSON: {error!s:.200}") from None
+        row = {"cases": item} if isinstance(item, list) else _row(item, f"line {line}")
+        if "cases" in row or ("expected" not in row and row.keys() & {"curves", "version"}):
+            cases = row.pop("cases", [])
+            if not isinstance(cases, list):
+                raise InputError("`cases` must be a list")
+            if document.rows and row and row != document.header:
+                raise InputError(f"line {line}: a second, different header; give each its own file")
+            document.header |= row
+            for case in cases:
+                place = f"case {len(document.rows) + 1}"
+                document.rows[place] = _row(case, place)
+        else:
+            place = f"line {line}"
+            repeated = place in document.rows
+            document.rows[f"{place}, case {len(document.rows) + 1}" if repeated else place] = row
+    return document
+
+
+def _load_csv(text: str) -> Document:
+    lines = text.split("\n")
+    start, delimiter = _find_heading(lines)
+    csv.field_size_limit(LARGEST_FILE)
+    reader = csv.reader(
+        io.StringIO("\n".join(lines[start:])), delimiter=delimiter, skipinitialspace=True
+    )
+    heading = [_key(cell) for cell in next(reader)]
+    if repeated := sorted({key for key in heading if key and heading.count(key) > 1}):
+        raise InputError(f"the column {repeated[0]!r} appears twice (letter case is ignored)")
+    rows = {}
+    for cells in reader:
+        place, cells = f"line {start + reader.line_num}", [cell.strip() for cell in cells]
+        is_comment = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
+        if not any(cells) or is_comment or [_key(cell) for cell in cells] == heading:
+            continue
+        if any(cells[len(heading) :]):
+            raise InputError(
+                f"{place}: more cells than columns; quote cells that hold {delimiter!r}"
+            )
+        # An empty cell is an absent value, except that call data may really be empty.
+        rows[place] = {
+            key: cell for key, cell in zip(heading, cells, strict=False) if cell or key == "input"
+        }
+    return Document(rows)
+
+
+def _find_heading(lines: list[str]) -> tuple[int, str]:
+    """Return the index of the line that names the columns, and its delimiter."""
+    for index, line in enumerate(lines[:100]):
+        for delimiter in ",;\t|":
+            keys = [_key(cell.strip().strip('"')) for cell in line.split(delimiter, 1000)]
+            if len(keys) > 1 and any(
+                re.fullmatch(r"expected[._\[ ]*[xyc]?\d*\]?", k) for k in keys
+            ):
+                return index, delimiter
+    raise InputError("it is neither JSON nor a table with a column named `expected`")

@@ -1,0 +1,141 @@
+"""Numbers, byte strings and values as people write them."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pairing_ref.conformance.cases import REFUSED
+from pairing_ref.conformance.sequences import PAIRS, Bytes
+from pairing_ref.conformance.values import TRUTH, CurvePoint, EncodedType, ValueType
+from pairing_ref.errors import InputError
+from pairing_ref.interop.codec import Codec
+from pairing_ref.interop.layout import Ints, Layout
+
+Base = Literal[10, 16, "ambiguous"]
+"""How to read digits that have no 0x before them."""
+
+LONGEST_NUMBER = 2000
+INFINITY = {"infinity", "inf", "null", "none", "o", "∞"}
+_REFUSALS = {REFUSED, "error", "invalid"}
+_TRUTHS = {"true": "1", "false": "0"}
+_SEPARATORS = re.compile(r"""[\s,;\[\]()"']+""")
+_ROUNDED = re.compile(r"\b\d+(?:[.,]\d+)?e\+\d+|\b\d+\.\d+e\d+", re.IGNORECASE)
+_NUMBER = re.compile(r"([-+]?)(0x)?([0-9a-f]+)")
+_WHOLE = re.compile(r"(-?[0-9]{1,15})\.0+")
+
+
+def words(item: Any) -> Iterator[str | int]:
+    """Yield the words in a text, or in JSON lists of any depth. JSON's integers stay integers."""
+    pending = [item]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, list | tuple):
+            pending += reversed(item)
+        elif type(item) is int:
+            yield item
+        elif isinstance(item, dict):
+            raise InputError("expected a number or a list, not an object")
+        else:
+            text = str(item).lower().replace("−", "-")
+            if rounded := _ROUNDED.search(text):
+                raise InputError(
+                    f"{rounded[0].upper():.40} has been rounded, as by a spreadsheet, and its "
+                    "digits are lost: write long numbers as text, in hex with 0x"
+                )
+            yield from filter(None, _SEPARATORS.split(text))
+
+
+def has_bare_hex(item: Any) -> bool:
+    """Tell whether some word can only be hex, although it has no 0x."""
+    matches = (_NUMBER.fullmatch(word) for word in words(item) if isinstance(word, str))
+    return any(match and not match[2] and not match[3].isdigit() for match in matches)
+
+
+def parse_integer(word: str | int, base: Base = 10) -> int:
+    if len(text := word if isinstance(word, str) else hex(word)) > LONGEST_NUMBER:
+        raise InputError(f"a number has {len(text):,} digits; the limit is {LONGEST_NUMBER:,}")
+    if whole := _WHOLE.fullmatch(text):
+        return int(whole[1])
+    match = _NUMBER.fullmatch(text.replace("_", ""))
+    if not match or (base == 10 and not match[2] and not match[3].isdigit()):
+        raise InputError(f"{text!r:.60} is neither a decimal nor a 0x hex integer")
+    sign, prefix, digits = match.groups()
+    if base == "ambiguous" and not prefix and len(digits.lstrip("0")) > 1:
+        raise InputError(
+            f"{text:.60} could be decimal or hex, since other columns hold hex without 0x: "
+            "write 0x before hex numbers"
+        )
+    return int(sign + digits, 16 if prefix or base == 16 else 10)
+
+
+def parse_integers(item: Any, count: int, base: Base = 10) -> Ints:
+    integers = tuple(parse_integer(word, base) for word in words(item))
+    if len(integers) != count:
+        raise InputError(f"expected {count} number{'s' * (count > 1)}, not {len(integers)}")
+    return integers
+
+
+def parse_bytes(item: Any) -> bytes:
+    """Return the bytes of hex digits, which may have 0x, spaces or colons among them."""
+    digits = "".join(str(word).removeprefix("0x") for word in words(item)).replace(":", "")
+    if stray := re.search("[^0-9a-f]", digits):
+        raise InputError(f"expected bytes in hex, but found {stray[0]!r}")
+    if len(digits) % 2:
+        raise InputError(f"expected bytes in hex, but the number of digits is odd ({len(digits)})")
+    return bytes.fromhex(digits)
+
+
+def _is_list(item: Any) -> bool:
+    return isinstance(item, list) or str(item).lstrip().startswith(("[", "("))
+
+
+def parse_twelve(text: str) -> bytes:
+    """Return the bytes of an Fp12 element of an unknown curve, given in hex or as its integers."""
+    if not _is_list(text):
+        return parse_bytes(text)
+    # The longest of twelve random residues all but surely has as many bytes as p.
+    return parse_encoded(text, Layout(), max(1, *parse_integers(text, 12)))
+
+
+def parse_encoded(item: Any, layout: Layout, p: int) -> bytes:
+    """Return a library's bytes, given in hex or as a bracketed list of its integers."""
+    if not _is_list(item):
+        return parse_bytes(item)
+    try:
+        integers = map(parse_integer, words(item))
+        return b"".join(integer.to_bytes(layout.width(p), layout.endian) for integer in integers)
+    except OverflowError:
+        raise InputError(f"a number is negative or longer than {layout.width(p)} bytes") from None
+
+
+def is_refusal(item: Any) -> bool:
+    return isinstance(item, str) and item.strip().lower() in _REFUSALS
+
+
+def parse_value(kind: ValueType, item: Any, base: Base = 10, codec: Codec | None = None) -> Ints:
+    """Return the integers of a value. With a codec, elements and points are in its bytes."""
+    if isinstance(kind, Bytes):
+        return tuple(parse_bytes(item))
+    if codec and isinstance(kind, EncodedType):
+        return kind.unpack(codec, parse_encoded(item, codec.layout, codec.curve.p))
+    given = list(words(item))
+    if kind is PAIRS:
+        return _parse_pairs([] if given == ["none"] else given, base)
+    assert kind.size is not None
+    if isinstance(kind, CurvePoint) and given and INFINITY.issuperset(given):
+        return (0,) * kind.size
+    if kind is TRUTH:
+        given = [_TRUTHS.get(str(word), word) for word in given]
+    return parse_integers(given, kind.size, base)
+
+
+def _parse_pairs(given: list[str | int], base: Base) -> Ints:
+    integers: list[int] = []
+    for word in given:
+        if word in INFINITY and len(integers) % 6 in (0, 2):
+            integers += [0] * (4 if len(integers) % 6 else 2)
+        else:
+            integers.append(parse_integer(word, base))
+    if len(integers) % 6:
+        raise InputError("each pair takes 2 numbers for P and 4 for Q")
+    return tuple(integers)

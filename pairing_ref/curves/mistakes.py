@@ -1,0 +1,43 @@
+"""Why coordinates that are off a curve may be so: the mistakes that users really make."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pairing_ref.curves.families import FAMILIES
+from pairing_ref.curves.parameters import Parameters
+from pairing_ref.curves.points import Group
+from pairing_ref.curves.standards import PAIRING_CURVES
+from pairing_ref.fields.tower import extension_field
+from pairing_ref.formulas.tower import Tower
+from pairing_ref.montgomery import Montgomery
+
+
+def likely_mistake(group: Group[Any], coordinates: Sequence[int]) -> str | None:
+    """Return what would make sense of these integers of x and then y, if anything does."""
+    p, degree = group.field.p, group.field.degree
+    repairs: dict[str, Sequence[int]] = {}
+    if degree == 2:
+        x0, x1, y0, y1 = coordinates
+        repairs["swapping c0 and c1 of each coordinate gives a valid point"] = x1, x0, y1, y0
+    for form in Montgomery(p), Montgomery(p, word_bits=64):
+        hint = f"it is a valid point in Montgomery form, with R = 2^{form.radix.bit_length() - 1}"
+        repairs[hint] = [form.decode(c) for c in coordinates]
+    width = -(-p.bit_length() // 8)
+    if all(0 <= c < 256**width for c in coordinates):
+        repairs["reversing the byte order of each number gives a valid point"] = [
+            int.from_bytes(c.to_bytes(width), "little") for c in coordinates
+        ]
+    for hint, repaired in repairs.items():
+        x, y = group.field.from_ints(repaired[:degree]), group.field.from_ints(repaired[degree:])
+        if group(x, y, check=False).is_in_subgroup():
+            return hint
+    others = (curve for curve in PAIRING_CURVES if FAMILIES[curve.family].p(curve.u) != p)
+    return next((f"it lies on {c.name}" for c in others if _lies_on(c, coordinates)), None)
+
+
+def _lies_on(curve: Parameters, coordinates: Sequence[int]) -> bool:
+    fp2 = extension_field(Tower(FAMILIES[curve.family].p(curve.u), curve.beta, curve.xi), 2)
+    if len(coordinates) == 2:
+        return bool(fp2(coordinates[1] ** 2 - coordinates[0] ** 3) == curve.b)
+    constant = fp2(*coordinates[2:]) ** 2 - fp2(*coordinates[:2]) ** 3
+    return constant in (curve.b * fp2(curve.xi), curve.b / fp2(curve.xi))
