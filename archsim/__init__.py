@@ -11,6 +11,7 @@ from archsim.plugins.extension import Cpu, Effect, Extension
 from archsim.plugins.kernel import Kernel
 from archsim.plugins.peripheral import Peripheral, Port
 from archsim.plugins.probe import Batch, Probe
+from archsim.probes.profile import Profile
 from archsim.result import Result
 from firmware_loader.arguments import Output
 
@@ -31,6 +32,7 @@ __all__ = [
     "Platform",
     "Port",
     "Probe",
+    "Profile",
     "Result",
     "SpecialRegister",
     "get_platform",

@@ -1,0 +1,210 @@
+"""Where the cycles go: by function and by instruction."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from html import escape
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from archsim.machine import Machine
+from archsim.plugins.probe import EXCEPTION_ENTRY, EXCEPTION_RETURN, Batch, Probe
+from archsim.probes.call_tree import CallTree, Node
+from archsim.probes.profile_files import callgrind, speedscope
+from firmware_loader.files import write_atomically
+from firmware_loader.images import Image
+from isa.armv6m import Kind, decode
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MARKERS = {EXCEPTION_ENTRY: "(exception entry)", EXCEPTION_RETURN: "(exception return)"}
+_WIDE = 1 << 16  # The encodings from here on have 32 bits.
+_ROWS = 20
+
+
+class FunctionCost(NamedTuple):
+    """`total_cycles` and `stack_bytes` include callees; recursion counts each cycle once."""
+
+    calls: int
+    self_cycles: int
+    total_cycles: int
+    stack_bytes: int
+
+
+class InstructionCost(NamedTuple):
+    executed: int
+    cycles: int  # With stalls and sleep.
+
+
+class Profile(Probe):
+    """Accounts for every cycle of the last run that it was given to.
+
+        profile = Profile()
+        machine.call("f", probes=[profile])
+        print(profile)
+
+    `functions` and `mix` each sum to `cycles`, and list the costliest first.
+    """
+
+    functions: dict[str, FunctionCost]
+    mix: dict[str, InstructionCost]
+
+    def __init__(self) -> None:
+        self._clear(Image("no run", ()))
+
+    def start(self, machine: Machine) -> None:
+        self._machine = machine
+        self._clear(machine.image)
+
+    def observe(self, batch: Batch) -> None:
+        self._tree.add(batch)
+        encodings, durations = batch.steps["encoding"], batch.durations
+        bins = np.minimum(encodings, _WIDE).astype(np.intp)
+        self._narrow[0] += np.bincount(bins, minlength=_WIDE + 1)
+        self._narrow[1] += np.bincount(bins, durations, _WIDE + 1).astype(np.int64)
+        is_wide = bins == _WIDE
+        self._wide.update(
+            zip(encodings[is_wide].tolist(), durations[is_wide].tolist(), strict=True)
+        )
+
+    def finish(self) -> None:
+        self._tree.close()
+        self.functions = _by_function(self._tree.root)
+        self.mix = self._by_mnemonic()
+        del self._machine
+
+    @property
+    def cycles(self) -> int:
+        return self._tree.root.total_cycles
+
+    @property
+    def stack_bytes(self) -> int:
+        """How far SP fell below its value at the start."""
+        return self._tree.stack_bytes
+
+    def cycles_in(self, *functions: str) -> int:
+        """Return the cycles during which any of `functions` was running, with its callees."""
+        for name in set(functions) - self.functions.keys():
+            self._image.symbol(name)  # A misspelt name must not read as 0 cycles.
+        return sum(
+            node.total_cycles
+            for node in self._tree.root.descendants()
+            if node.name in functions and node.callers.isdisjoint(functions)
+        )
+
+    def to_frame(self) -> "pd.DataFrame":
+        """Return `functions`, indexed by name."""
+        return _frame(self.functions, "function", FunctionCost._fields)
+
+    def mix_frame(self) -> "pd.DataFrame":
+        """Return `mix`, indexed by mnemonic."""
+        return _frame(self.mix, "instruction", InstructionCost._fields)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write `*.json` for speedscope, `*.csv` as a table, and any other name for KCachegrind."""
+        file = Path(path)
+        if file.suffix.lower() == ".csv":
+            frame = self.to_frame().rename(index=_as_spreadsheet_text)
+            return write_atomically(file, frame.to_csv())
+        render = speedscope if file.suffix.lower() == ".json" else callgrind
+        return write_atomically(file, render(self._tree.root, self._image.name))
+
+    def table(self, rows: int = _ROWS) -> str:
+        """Return the `rows` costliest functions and instructions as text."""
+        return "\n\n".join([*map(_as_text, self._tables(rows)), self._summary()])
+
+    def __repr__(self) -> str:
+        return self.table()
+
+    def _repr_html_(self) -> str:
+        return "".join([*map(_as_html, self._tables(_ROWS)), f"<p>{self._summary()}</p>"])
+
+    def _clear(self, image: Image) -> None:
+        self._image, self._tree = image, CallTree(image)
+        self._narrow = np.zeros((2, _WIDE + 1), np.int64)  # Counts and cycles, by encoding.
+        self._wide: Counter[tuple[int, int]] = Counter()  # By encoding and duration.
+        self.functions, self.mix = {}, {}
+
+    def _by_mnemonic(self) -> dict[str, InstructionCost]:
+        used = np.flatnonzero(self._narrow[0, :_WIDE])
+        tallies = list(zip(used.tolist(), *self._narrow[:, used].tolist(), strict=True))
+        tallies += [(wide, count, count * cycles) for (wide, cycles), count in self._wide.items()]
+        counts, costs = Counter[str](), Counter[str]()
+        for encoding, count, cycles in tallies:
+            mnemonic = self._mnemonic(encoding)
+            counts[mnemonic] += count
+            costs[mnemonic] += cycles
+        return {name: InstructionCost(counts[name], cycles) for name, cycles in costs.most_common()}
+
+    def _mnemonic(self, encoding: int) -> str:
+        if encoding in MARKERS:
+            return MARKERS[encoding]
+        if decode(encoding).kind is Kind.CONDITIONAL_BRANCH:
+            return "b<cond>"
+        return self._machine.disassemble(0, encoding).split()[0]
+
+    def _tables(self, rows: int) -> list[list[list[str]]]:
+        """Return the cells of both tables. A last row holds the rest, so that they still sum."""
+
+        def share(cycles: int) -> list[str]:
+            return [f"{cycles:,}", f"{cycles / self.cycles:.1%}"]
+
+        functions = [["function", "calls", "self", "", "total", "", "stack"]]
+        for name, (calls, own, total, stack) in list(self.functions.items())[:rows]:
+            functions.append([name, f"{calls:,}", *share(own), *share(total), f"{stack:,}"])
+        if rest := [cost.self_cycles for cost in self.functions.values()][rows:]:
+            functions.append([f"({len(rest)} more)", "", *share(sum(rest)), "", "", ""])
+        mix = [["instruction", "executed", "cycles", ""]]
+        for name, (executed, cycles) in list(self.mix.items())[:rows]:
+            mix.append([name, f"{executed:,}", *share(cycles)])
+        if rest := [cost.cycles for cost in self.mix.values()][rows:]:
+            mix.append([f"({len(rest)} more)", "", *share(sum(rest))])
+        return [functions, mix]
+
+    def _summary(self) -> str:
+        return f"{self.cycles:,} cycles profiled; stack peak {self.stack_bytes:,} bytes"
+
+
+def _by_function(root: Node) -> dict[str, FunctionCost]:
+    places = defaultdict(list)
+    for node in root.descendants():
+        places[node.name].append(node)
+    costs = {
+        name: FunctionCost(
+            calls=sum(node.calls for node in nodes),
+            self_cycles=sum(node.self_cycles for node in nodes),
+            total_cycles=sum(node.total_cycles for node in nodes if name not in node.callers),
+            stack_bytes=max(node.stack_bytes for node in nodes),
+        )
+        for name, nodes in places.items()
+    }
+    return dict(sorted(costs.items(), key=lambda item: (-item[1].self_cycles, item[0])))
+
+
+def _frame(rows: Mapping[str, Sequence[int]], index: str, columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd  # It takes longer to import than most programs take to run.
+
+    return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name=index), list(columns))
+
+
+def _as_spreadsheet_text(name: str) -> str:
+    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+
+
+def _as_text(table: list[list[str]]) -> str:
+    first, *others = (max(map(len, column)) for column in zip(*table, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, others)]).rstrip()
+        for name, *cells in table
+    )
+
+
+def _as_html(table: list[list[str]]) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    header, *body = table
+    return f"<table>{row(header, 'th')}{''.join(row(cells, 'td') for cells in body)}</table>"
