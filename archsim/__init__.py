@@ -13,6 +13,7 @@ from archsim.plugins.peripheral import Peripheral, Port
 from archsim.plugins.probe import Batch, Probe
 from archsim.probes.profile import Profile
 from archsim.result import Result
+from archsim.run import Run
 from firmware_loader.arguments import Output
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Probe",
     "Profile",
     "Result",
+    "Run",
     "SpecialRegister",
     "get_platform",
 ]

@@ -1,0 +1,54 @@
+"""The result of one verified operation, on any simulated design."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from archsim.errors import Mismatch
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """An operation whose `value` matched the oracle: no other ever becomes a `Run`."""
+
+    operation: str
+    curve: str
+    platform: str
+    firmware: str
+    core: str
+    compiler: str
+    value: Any = field(repr=False)
+    cycles: int  # From the caller's BL until the result is in RAM and control is back.
+    instructions: int
+    ram_bytes: int  # The stack's peak, the operands and result, and static data.
+    rom_bytes: int
+    host_seconds: float = field(repr=False)  # The simulation alone.
+    # With `stats`: the share of cycles, from 0 to 1, in which "ram" and each peripheral were busy.
+    utilisation: Mapping[str, float] = field(default_factory=dict, repr=False)
+
+    def record(self) -> dict[str, str | int | float]:
+        """Return all but the value, as `pairsim bench --format json` prints it."""
+        plain = {k: v for k, v in vars(self).items() if k not in ("value", "utilisation")}
+        shares = {f"{name}_utilisation": share for name, share in self.utilisation.items()}
+        return plain | {"verified": True} | shares
+
+    def _repr_html_(self) -> str:
+        def text(value: object) -> str:
+            if isinstance(value, float):
+                return f"{value:.3f}"
+            return f"{value:,}" if type(value) is int else escape(str(value))
+
+        rows = (
+            f"<tr><th>{escape(k)}</th><td>{text(v)}</td></tr>" for k, v in self.record().items()
+        )
+        return f"<table>{''.join(rows)}</table>"
+
+
+def verify(value: Any, expected: Any, *, operation: str, platform: str) -> None:
+    """Raise `Mismatch` unless a simulated `value` is the oracle's."""
+    if value != expected:
+        raise Mismatch(
+            f"{operation} on {platform} disagrees with the oracle"
+            f"\n  simulated: {value!r}\n  oracle:    {expected!r}"
+        )
