@@ -1,0 +1,23 @@
+"""The options that say where parallel work runs."""
+
+import click
+
+from experiments.cli.options import Command, Integer
+from experiments.executor import MAX_JOBS
+
+_jobs = click.option(
+    "--jobs",
+    "-j",
+    type=Integer(1, MAX_JOBS),
+    help="Worker processes; 1 runs in this one.  [default: one a core]",
+)
+_scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on this Dask cluster instead (needs the `dask` extra).",
+)
+
+
+def executor_options(command: Command) -> Command:
+    """Add `--jobs` and `--scheduler`, which are passed under the names of `open_executor`."""
+    return _jobs(_scheduler(command))
