@@ -35,6 +35,11 @@ class Platform:
 
     def __post_init__(self) -> None:
         _ = self.arbiter
+        _check_tuple("extensions", self.extensions, Extension)
+        _check_tuple("peripherals", self.peripherals, Peripheral)
+        _check_tuple("memory", self.memory, Region)
+        if not isinstance(self.core, CoreTiming):
+            raise InputError(f"core is a table such as isa.timing.CHES2014, not {self.core!r}")
         if not any(region.writable for region in self.memory):
             raise InputError(f"platform {self.name} has no RAM")
         if sum(region.size for region in self.memory) > MAX_MEMORY_BYTES:
@@ -62,6 +67,12 @@ class Platform:
         for low, high in pairwise(sorted(windows, key=lambda window: window.base)):
             if low.end > high.base:
                 raise InputError(f"{low} overlaps {high}")
+
+
+def _check_tuple(field: str, members: object, kind: type) -> None:
+    if not isinstance(members, tuple | list) or not all(isinstance(m, kind) for m in members):
+        name = kind.__name__
+        raise InputError(f"{field} is a tuple of {name} objects, as in (My{name}(),)")
 
 
 def window_of(peripheral: Peripheral) -> Region:

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -30,7 +32,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         try:
-            super().invoke(ctx)
+            with _blaming_user_code():
+                super().invoke(ctx)
         except BrokenPipeError:  # The reader, `head` say, has seen enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(141)
@@ -40,6 +43,20 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(130)
+
+
+@contextmanager
+def _blaming_user_code() -> Iterator[None]:
+    """Give the file and line of a plug-in's mistake. Only a simulation can have run one."""
+    try:
+        yield
+    except Exception:
+        if "archsim" not in sys.modules:
+            raise
+        from archsim.custom.mistakes import blaming_user_code
+
+        with blaming_user_code():
+            raise
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,0 +1,1 @@
+"""Users' own hardware: platform files, the mistakes in them, and the conformance check."""

@@ -1,0 +1,98 @@
+"""Turning an exception from a user's platform or plug-in into a message with its file and line."""
+
+import linecache
+import re
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from traceback import walk_tb
+from types import FrameType
+
+from archsim.errors import Fault
+from archsim.plugins.kernel import Plugin
+from pairing_ref.errors import InputError, PairsimError
+
+_PACKAGES = ("archsim", "experiments", "firmware_loader", "isa", "pairing_ref")
+_NOT_THE_USERS = (
+    Path(sysconfig.get_path("stdlib")),
+    *(Path(__file__).parents[2] / package for package in _PACKAGES),
+)
+
+
+class PluginError(InputError):
+    """A mistake in a user's platform or plug-in. The exception that showed it is `__cause__`."""
+
+
+@contextmanager
+def blaming_user_code() -> Iterator[None]:
+    """Raise `PluginError` for an exception that users' code caused, and let any other pass.
+
+    A `Fault` stays the firmware's, and gains the plug-in's line in its hint.
+    """
+    try:
+        yield
+    except PluginError:
+        raise
+    except (Exception, SystemExit) as error:
+        if not (place := _place(error)):
+            raise
+        if isinstance(error, Fault):
+            if place not in error.hint:
+                error.hint = f"{error.hint}\n  raised at {place}".strip()
+            raise
+        raise PluginError(f"{_problem(error)}\n  at {place}") from error
+
+
+def _problem(error: BaseException) -> str:
+    if isinstance(error, PairsimError):
+        return str(error)
+    text = error.msg if isinstance(error, SyntaxError) else str(error)
+    return type(error).__name__ + (f": {text}" if text else "")
+
+
+def _place(error: BaseException) -> str | None:
+    """Return the user's innermost line, or else the class of the plug-in that was being served."""
+    if isinstance(error, SyntaxError) and _is_users(error.filename or ""):
+        return _quote(str(error.filename), error.lineno or 1)
+    frames = list(walk_tb(error.__traceback__))[::-1]
+    for frame, line in frames:
+        if _is_users(frame.f_code.co_filename):
+            return _quote(frame.f_code.co_filename, line)
+    if frames and not isinstance(error, PairsimError | OSError):
+        return next(_plugin_definitions(frames[0][0]), None)
+    return None
+
+
+def _plugin_definitions(frame: FrameType) -> Iterator[str]:
+    for value in list(frame.f_locals.values()):
+        plugin = value if isinstance(value, Plugin) else _attributes(value).get("peripheral")
+        if isinstance(plugin, Plugin):
+            kind = type(plugin)
+            codes = (getattr(member, "__code__", None) for member in vars(kind).values())
+            # A platform file's module is named by its path.
+            for file in filter(_is_users, [kind.__module__, *(c.co_filename for c in codes if c)]):
+                for line, text in enumerate(linecache.getlines(file), 1):
+                    if re.match(rf"\s*class {kind.__name__}\b", text):
+                        yield _quote(file, line)
+
+
+def _attributes(value: object) -> dict[str, object]:
+    return dict(getattr(value, "__dict__", {}))
+
+
+def _is_users(file: str) -> bool:
+    path = Path(file)
+    return (
+        path.suffix.lower() == ".py"
+        and path.is_absolute()
+        and not {"site-packages", "dist-packages"} & set(path.parts)
+        and not any(path.is_relative_to(folder) for folder in _NOT_THE_USERS)
+    )
+
+
+def _quote(file: str, line: int) -> str:
+    linecache.checkcache(file)
+    path, text = Path(file), linecache.getline(file, line).strip()
+    shown = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+    return f"{shown}:{line}" + (f": {text}" if text else "")
