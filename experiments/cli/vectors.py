@@ -65,6 +65,8 @@ def command(
 ) -> None:
     """Write seeded known answers, edge cases first."""
     curve = get_curve(curve_name)
+    if output_format in ("c", "readmemh"):  # These hold bytes, which some invalid values overflow.
+        convention = convention or "textbook"
     codec = Codec(convention, curve) if convention else None
     everything = "all" in map(str.lower, ops)
     operations = operations_on(curve) if everything else [get_operation(op, curve) for op in ops]

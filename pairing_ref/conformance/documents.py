@@ -11,6 +11,7 @@ from typing import Any
 from pairing_ref.errors import InputError
 
 LARGEST_FILE = 256 << 20
+_MARKDOWN_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _SYNONYMS = {"operation": "op", "result": "expected", "output": "expected"}
 
 Row = dict[str, Any]
@@ -22,9 +23,12 @@ class Document:
     """By their place in the file. Keys are in lower case."""
     header: Row = field(default_factory=dict)
 
+    def next_place(self) -> str:
+        return f"case {len(self.rows) + 1}"
+
 
 def load(path: Path) -> Document:
-    text = _read_text(path)
+    text = _MARKDOWN_FENCE.sub("", _read_text(path))
     if not text.strip():
         return Document({})
     if re.search(r'\A\s*(\{|\[\s*[{\]])|^[ \t]*\{\s*"', text, re.MULTILINE):
@@ -75,22 +79,27 @@ def _load_json(text: str) -> Document:
             item, position = decoder.raw_decode(text, position)
         except (ValueError, RecursionError) as error:
             raise InputError(f"not valid JSON: {error!s:.200}") from None
-        row = {"cases": item} if isinstance(item, list) else _row(item, f"line {line}")
-        if "cases" in row or ("expected" not in row and row.keys() & {"curves", "version"}):
-            cases = row.pop("cases", [])
-            if not isinstance(cases, list):
-                raise InputError("`cases` must be a list")
-            if document.rows and row and row != document.header:
-                raise InputError(f"line {line}: a second, different header; give each its own file")
-            document.header |= row
-            for case in cases:
-                place = f"case {len(document.rows) + 1}"
-                document.rows[place] = _row(case, place)
-        else:
-            place = f"line {line}"
-            repeated = place in document.rows
-            document.rows[f"{place}, case {len(document.rows) + 1}" if repeated else place] = row
+        for entry in item if isinstance(item, list) else [item]:
+            is_on_its_own_line = entry is item and f"line {line}" not in document.rows
+            _add(document, entry, f"line {line}" if is_on_its_own_line else document.next_place())
     return document
+
+
+def _add(document: Document, entry: Any, place: str) -> None:
+    """Add a case, or a header with any cases that it holds."""
+    row = _row(entry, place)
+    is_case = "op" in row or any(key.startswith("expected") for key in row)
+    if "cases" not in row and (is_case or row.keys().isdisjoint({"curves", "version"})):
+        document.rows[place] = row
+        return
+    cases = row.pop("cases", [])
+    if not isinstance(cases, list):
+        raise InputError("`cases` must be a list")
+    if document.rows and row and row != document.header:
+        raise InputError(f"{place}: a second, different header; give each its own file")
+    document.header |= row
+    for case in cases:
+        document.rows[document.next_place()] = _row(case, document.next_place())
 
 
 def _load_csv(text: str) -> Document:

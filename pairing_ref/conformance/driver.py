@@ -13,7 +13,6 @@ from pairing_ref.curves.catalogue import Curve
 from pairing_ref.curves.points import InvalidPointError
 from pairing_ref.errors import InputError
 from pairing_ref.interop.codec import Codec
-from pairing_ref.interop.layout import Ints
 
 PROTOCOL_VERSION = 1
 UNSUPPORTED = "unsupported"
@@ -128,13 +127,8 @@ class _Session:
         codec, name = self._codec, case.name.removesuffix(", made smaller") + ", made smaller"
         for key, kind in case.operation.inputs.items():
             for value in dict.fromkeys(kind.simpler(case.curve, case.inputs[key])):
-                if _size(value) < _size(case.inputs[key]):
-                    inputs = {**case.inputs, key: value}
-                    smaller = known_answer(case.curve, case.operation, name, inputs, codec)
-                    same_validity = (smaller.expected is None) == (case.expected is None)
-                    if same_validity and (codec is None or expressible(smaller, codec)):
-                        yield smaller
-
-
-def _size(value: Ints) -> tuple[int, int]:
-    return sum(integer.bit_length() for integer in value), sum(value)
+                inputs = {**case.inputs, key: value}
+                smaller = known_answer(case.curve, case.operation, name, inputs, codec)
+                same_validity = (smaller.expected is None) == (case.expected is None)
+                if same_validity and (codec is None or expressible(smaller, codec)):
+                    yield smaller

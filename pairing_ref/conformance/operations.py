@@ -139,7 +139,7 @@ OPERATIONS = {
             "Miller loop",
             _POINTS,
             FP12,
-            lambda c, p, q: c.miller_loop(p, q, coordinates="affine"),
+            PairingCurve.miller_loop,
         ),
         Operation(
             "fp12_final_exp",

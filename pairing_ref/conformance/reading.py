@@ -109,6 +109,8 @@ class _Reader:
             k: header[k] for k in ("curve", "op", "convention") if isinstance(header.get(k), str)
         }
         self._defaults = defaults | named
+        if isinstance(header.get("convention"), dict):  # The file says that its values are plain.
+            self._defaults.pop("convention", None)
         entries = header.get("curves", {})
         if not isinstance(entries, dict):
             raise InputError("`curves` must be an object, from names to parameters")

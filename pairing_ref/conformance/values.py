@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -44,8 +45,8 @@ class ValueType(ABC):
         return {}
 
     def simpler(self, curve: Any, value: Ints) -> Iterator[Ints]:
-        """Yield values to try in place of one that makes a program fail."""
-        return iter(self.edges(curve))
+        """Yield values to try in place of one that makes a program fail: earlier edge cases."""
+        return takewhile(lambda edge: edge != value, self.edges(curve))
 
     def to_json(self, value: Ints) -> Any:
         if len(value) <= 2:
@@ -79,7 +80,7 @@ class Scalar(ValueType):
         return (rng.randrange(curve.n),)
 
     def simpler(self, curve: Any, value: Ints) -> Iterator[Ints]:
-        return ((k,) for k in _smaller_numbers(value[0]))
+        return ((k,) for k in _smaller_numbers(value[0]) if k < value[0])
 
     def pack(self, codec: Codec, value: Ints) -> bytes:
         return value[0].to_bytes(codec.layout.width(codec.curve.n), codec.layout.endian)
@@ -122,7 +123,8 @@ class FieldElement(EncodedType):
     def simpler(self, curve: Any, value: Ints) -> Iterator[Ints]:
         for attempt in zip(*map(_smaller_numbers, value), strict=True):
             for index, smaller in enumerate(attempt):
-                yield (*value[:index], smaller, *value[index + 1 :])
+                if smaller < value[index]:
+                    yield (*value[:index], smaller, *value[index + 1 :])
 
     def pack(self, codec: Codec, value: Ints) -> bytes:
         return codec.layout.pack(codec.curve, value)
@@ -156,7 +158,7 @@ class GtElement(FieldElement):
         return super().invalid(curve) | {why: x.to_ints() for why, x in outside.items()}
 
     def simpler(self, curve: Any, value: Ints) -> Iterator[Ints]:
-        return iter(self.edges(curve))
+        return ValueType.simpler(self, curve, value)
 
 
 @lru_cache(maxsize=1024)

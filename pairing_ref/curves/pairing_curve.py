@@ -41,6 +41,7 @@ class PairingCurve:
         self.G2: Group[Fp2] = replace(on_twist, explain=likely_mistake)
         self.twist_b = self.G2.b
         self.programs = Programs(self)
+        self._in_python = Programs(self, karatsuba=False)
 
     def __repr__(self) -> str:
         return (
@@ -89,21 +90,24 @@ class PairingCurve:
         q: Point[Fp2],
         *,
         kind: str = "optimal_ate",
-        coordinates: str = "homogeneous",
+        coordinates: str = "affine",
     ) -> Fp12:
         """Return the Miller value, which is defined only up to a factor in a proper subfield."""
-        kernel = _kernel(self.programs.miller_loop, self.p, kind, coordinates)
+        kernel = _kernel(self._in_python.miller_loop, self.p, kind, coordinates)
         _require_member(p, self.G1, "first")
         _require_member(q, self.G2, "second")
         if p.is_infinity or q.is_infinity:
             return self.fp12.one
-        return Fp12(self.fp12, kernel(*p.x.residues, *p.y.residues, *q.x.residues, *q.y.residues))
+        try:
+            return Fp12(self.fp12, kernel(*p.to_ints(), *q.to_ints()))
+        except ZeroDivisionError:
+            raise InvalidPointError("a point of small order ran the loop into infinity") from None
 
     def final_exponentiation(self, f: Fp12, *, hard_part: str = "exact") -> Fp12:
         """Return f^((p¹² − 1)/n); with the "fuentes" hard part, that to the `fuentes_power`."""
         if not f:
             raise NotInvertibleError("zero has no final exponentiation")
-        kernel = _kernel(self.programs.final_exponentiation, self.p, hard_part)
+        kernel = _kernel(self._in_python.final_exponentiation, self.p, hard_part)
         return Fp12(self.fp12, kernel(*self.fp12(f).residues))
 
     def is_in_gt(self, x: Fp12) -> bool:

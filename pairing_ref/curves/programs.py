@@ -1,5 +1,6 @@
 """The formulas of the pairings, bound to one curve."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pairing_ref.curves.families import FAMILIES
@@ -26,10 +27,11 @@ class Programs:
     of P, then of Q.
     """
 
-    def __init__(self, curve: "PairingCurve") -> None:
+    def __init__(self, curve: "PairingCurve", *, karatsuba: bool = True) -> None:
+        tower = replace(curve.tower, karatsuba=karatsuba)
         self._curve = curve
-        self._f = Fp12.blank(curve.tower)
-        self._points = Affine(BLANK, BLANK), Affine(Fp2(curve.tower), Fp2(curve.tower))
+        self._f = Fp12.blank(tower)
+        self._points = Affine(BLANK, BLANK), Affine(Fp2(tower), Fp2(tower))
 
     def loop(self, kind: str = "optimal_ate", coordinates: str = "homogeneous") -> miller.Loop:
         """Return the description of the Miller loop of this kind of pairing."""

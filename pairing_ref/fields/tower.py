@@ -1,6 +1,7 @@
 """Fp, Fp2 = Fp[i]/(i² − β), Fp6 = Fp2[v]/(v³ − ξ) and Fp12 = Fp2[z]/(z⁶ − ξ)."""
 
 import operator
+from dataclasses import replace
 from functools import cache
 from typing import Any, Self, SupportsIndex
 
@@ -124,10 +125,11 @@ def prime_field(p: int) -> Field[Fp]:
 @cache
 def extension_field(tower: Tower, degree: int) -> Field[Any]:
     """Return the tower's field of degree 2, 6 or 12; equal arguments give the same object."""
+    in_python = replace(tower, karatsuba=False)
     element, blank = {
-        2: (Fp2, fp2.Fp2(tower)),
-        6: (Fp6, fp6.Fp6.blank(tower)),
-        12: (Fp12, fp12.Fp12.blank(tower)),
+        2: (Fp2, fp2.Fp2(in_python)),
+        6: (Fp6, fp6.Fp6.blank(in_python)),
+        12: (Fp12, fp12.Fp12.blank(in_python)),
     }[degree]
     below = (extension_field(tower, lower) for lower in (2, 6) if lower < degree)
     return Field(

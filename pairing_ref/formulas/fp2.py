@@ -48,7 +48,7 @@ class Fp2(Bundle):
 
     def __mul__(self, other: "Fp2 | Wire | int") -> "Fp2":
         if isinstance(other, Fp2):
-            return self._karatsuba(other)
+            return self._product(other)
         if isinstance(other, Wire):
             return Fp2(self.tower, self.c0 * other, self.c1 * other)
         return self if other == 1 else self._scale(other)
@@ -57,9 +57,12 @@ class Fp2(Bundle):
         return self * other
 
     @region("fp2_mul", Level.FP2)
-    def _karatsuba(self, other: "Fp2") -> "Fp2":
+    def _product(self, other: "Fp2") -> "Fp2":
         low, high = self.c0 * other.c0, self.c1 * other.c1
-        cross = (self.c0 + self.c1) * (other.c0 + other.c1) - low - high
+        if self.tower.karatsuba:
+            cross = (self.c0 + self.c1) * (other.c0 + other.c1) - low - high
+        else:
+            cross = self.c0 * other.c1 + self.c1 * other.c0
         return Fp2(self.tower, _combination((1, low), (self.tower.beta, high)), cross)
 
     @region("fp2_scale", Level.FP2)

@@ -10,6 +10,8 @@ class Tower:
     p: int
     beta: int
     xi: Pair
+    karatsuba: bool = True
+    """Whether Fp2 trades a product for three additions: a gain in hardware, a loss in Python."""
 
     def centred(self, value: int) -> int:
         """Return the residue nearest to zero, so that p − 1 is seen to be small."""

@@ -1,0 +1,135 @@
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from experiments.cli import main
+from pairing_ref import get_curve
+from tests.pairing_ref.support import integers
+
+SMALL = "bn:u=0xfc4"
+
+
+def vectors(options):
+    result = CliRunner().invoke(main, ["vectors", *options.split()])
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        f"--curve {SMALL} --op all --format json",
+        f"--curve {SMALL} --op all --format csv",
+        f"--curve {SMALL} --op all --format csv --convention unterluggauer",
+        "--curve bls12:u=-0x149 --op all --format jsonl --convention py_ecc",
+        "--curve bn158 --op g2_check --op pairing --format csv --convention mcl",
+        "--curve alt_bn128 --op evm_add --op evm_mul --op evm_pairing --format csv",
+        "--curve secp160r1 --op all",
+        "--curve curve25519 --op all",
+    ],
+)
+def test_written_vectors_pass_the_check(options, tmp_path):
+    path = tmp_path / "vectors"
+    vectors(f"{options} --count 6 --invalid --out {path}")
+    result = CliRunner().invoke(main, ["check", str(path), "--format", "json"])
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["failed"], report["failures"]) == (0, 0, [])
+    assert min(report["passed_by_op"].values()) >= 6
+    assert "refused" in path.read_text()
+
+
+def test_edge_cases_come_first_and_the_seed_fixes_the_rest():
+    p = get_curve("bn158").p
+    short, long, other = (
+        json.loads(vectors(f"--curve bn158 --op fp-mul --count {count} --seed {seed}"))["cases"]
+        for count, seed in ((40, 1), (50, 1), (40, 2))
+    )
+    assert short == long[:40] != other
+    triples = [integers([case["x"], case["y"], case["expected"]]) for case in long]
+    assert [0, 0, 0] in triples[:6]
+    assert [p - 1, p - 1, 1] in triples[:6]
+    assert all(x * y % p == product for x, y, product in triples)
+
+
+def test_a_convention_gives_the_librarys_own_case(outside_vectors):
+    theirs = next(c for c in outside_vectors("arkworks")["cases"] if c["curve"] == "alt_bn128")
+    (ours,) = json.loads(vectors("--curve alt_bn128 --op pairing --count 1 --convention arkworks"))[
+        "cases"
+    ]
+    for key in "op", "P", "Q", "power", "expected", "native_hex":
+        assert ours[key] == theirs[key]
+
+
+def test_intermediates_follow_the_documented_formulas():
+    curve = get_curve("bn158")
+    (case,) = json.loads(vectors("--curve bn158 --op pairing --count 1 --intermediates"))["cases"]
+    p, q, t, f = curve.g1, curve.g2, curve.g2, curve.fp12.one
+    addends = {
+        "add": q,
+        "subtract": -q,
+        "add_frobenius": curve.p * q,
+        "subtract_frobenius2": -(curve.p**2) * q,
+    }
+    for step in case["miller_steps"]:
+        other, f = (t, f * f) if step["step"] == "double" else (addends[step["step"]], f)
+        slope = t.slope(other)
+        f, t = f * curve.fp12(p.y, -slope * p.x, 0, slope * t.x - t.y, 0, 0), t + other
+        assert (f, t) == (
+            curve.fp12(integers(step["f"])),
+            curve.G2(*integers(step["T"]), check=False),
+        )
+    stages = [curve.fp12(integers(value)) for value in case["final_exponentiation"].values()]
+    assert stages[1] == f ** ((curve.p**6 - 1) * (curve.p**2 + 1))
+    assert stages[-1] == curve.gt
+
+
+def test_the_c_header_compiles(tmp_path):
+    vectors(f"--curve {SMALL} --op all --count 6 --invalid --format c --out {tmp_path}/all.h")
+    vectors(f"--curve bn158 --op fp_add --count 3 --format c --out {tmp_path}/one.h")
+    (tmp_path / "use.c").write_text(
+        '#include "all.h"\n#include "one.h"\n#include "one.h"\n'
+        '_Static_assert(sizeof bn158_fp_add == BN158_FP_ADD_COUNT * (3 * 20 + 1), "size");\n'
+        "int last_byte(void) { return bn158_fp_add[1].expected[19]; }\n"
+    )
+    flags = "cc -target thumb-freestanding-eabi -std=c11 -Wall -Wextra -Werror -c use.c"
+    subprocess.run([sys.executable, "-m", "ziglang", *flags.split()], cwd=tmp_path, check=True)
+
+
+def test_bytes_leave_out_the_invalid_points_that_overflow_them():
+    options = "--curve secp256r1 --op ec_add --count 1 --invalid --format"
+    assert vectors(f"{options} csv").count(",refused") == 6
+    assert vectors(f"{options} readmemh").count("_01\n") == 4
+
+
+def test_readmemh_lines_have_the_bit_ranges_of_their_comments():
+    p = get_curve("bn158").p
+    text = vectors("--curve bn158 --op fp_sub --format readmemh")
+    ranges = {
+        name: (int(high), int(low))
+        for high, low, name in re.findall(r"// \[(\d+):(\d+)\] (\w+)", text)
+    }
+    words = [int(line, 16) for line in text.splitlines() if not line.startswith("//")]
+    assert len(words) == 50
+    for word in words:
+        field = {name: word % 2 ** (high + 1) >> low for name, (high, low) in ranges.items()}
+        assert (field["x"] - field["y"]) % p == field["expected"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--curve bn158 --op evm_add", "unknown BN158 operation"),
+        ("--curve bn158 --op fp_add --op fp_mul --format readmemh", "one operation"),
+        ("--curve bn158 --op all --count 100000", "the limit is 100,000"),
+        ("--curve bn158 --op fp_add --intermediates", "--intermediates needs"),
+        ("--curve bn158 --op fp_add --convention zkcrypto", "no convention for BN curves"),
+    ],
+)
+def test_an_impossible_request_is_refused(options, message):
+    result = CliRunner().invoke(main, ["vectors", *options.split()])
+    assert result.exit_code == 2
+    assert message in result.stderr
