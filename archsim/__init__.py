@@ -4,6 +4,7 @@ from archsim.catalogue import get_platform
 from archsim.dropin import DropIn
 from archsim.engines.emulator import SpecialRegister
 from archsim.errors import CycleLimitExceeded, Fault, Mismatch
+from archsim.loading import load_program
 from archsim.mac import Mac
 from archsim.machine import Machine
 from archsim.platform import Platform
@@ -38,4 +39,5 @@ __all__ = [
     "Run",
     "SpecialRegister",
     "get_platform",
+    "load_program",
 ]

@@ -9,8 +9,8 @@ from typing import Self, TypedDict, Unpack
 
 from archsim.catalogue import get_platform
 from archsim.core.bus import Bus
-from archsim.core.execution import RETURN_ADDRESS, Execution
-from archsim.core.frame import Frame
+from archsim.core.execution import RETURN_ADDRESS, Execution, Halt
+from archsim.core.frame import PAINT, Frame
 from archsim.core.memory import Memory
 from archsim.core.program import Program
 from archsim.core.state import FOREVER, RunState
@@ -30,10 +30,12 @@ from pairing_ref.names import lookup
 
 ENGINES: dict[str, type[PythonEngine]] = {"native": NativeEngine, "python": PythonEngine}
 DEFAULT_MAX_CYCLES = 2_000_000_000
+_BRANCH_TO_ITSELF = b"\xfe\xe7"
 
 
 class RunOptions(TypedDict, total=False):
     max_cycles: int
+    until: str | int | None  # End the run on reaching this symbol or address.
     stats: bool  # Count RAM accesses.
     probes: Sequence[Probe]
     console: Callable[[bytes], None] | None  # Gets semihosting output as it is written.
@@ -63,8 +65,8 @@ class Machine:
         self.peripherals = deepcopy(platform.peripherals)
         self._run, self._memory = RunState(), Memory(platform.memory)
         self._check_fit()
-        stored = (section.load_address for section in image.sections if section.data)
-        self._control = SystemControl(self._run, vector_table=min(stored, default=0))
+        table = image.vector_table
+        self._control = SystemControl(self._run, table.address if table else image.start)
         devices = (*self.peripherals, self._control)
         bus = Bus(self._run, self._memory, devices, self._control.pend_irq)
         self._program = Program(self._memory, platform, self.extensions)
@@ -86,7 +88,7 @@ class Machine:
         """Power on. With `initialise`, also set up `.data` and `.bss` as start-up code would."""
         self._check_open()
         self._engine.emulator.reset()
-        self._run.busy = 0
+        self._run.busy, self._heap_end = 0, 0
         for plugin in (*self.extensions, *self.peripherals, self._control):
             plugin.reset()
         for region, array in self._memory.arrays.items():
@@ -115,11 +117,7 @@ class Machine:
         self, function: str | int, *arguments: Argument, **options: Unpack[RunOptions]
     ) -> Result:
         """Call a function, by name or address, with its arguments passed as the AAPCS asks."""
-        address = self.image.address_of(function) if isinstance(function, str) else function
-        if not self._memory.region_at(address):
-            raise InputError(f"cannot call {address:#010x}: there is no memory there")
-        top = max((region for region in self._memory.regions if region.writable), key=_size).end
-        return self._execute(address, top, arguments, options)
+        return self._execute(self._code_address(function), self._stack_top(), arguments, options)
 
     def run(self, **options: Unpack[RunOptions]) -> Result:
         """Run from reset until the firmware exits through semihosting, or returns.
@@ -128,18 +126,21 @@ class Machine:
         starts at its entry point, with its data in place.
         """
         self.reset(initialise=False)
-        table = self._control.vector_table
-        sp, pc = self._memory.load(table), self._memory.load(table + 4)
-        if self._memory.is_ram(sp - 4, 4) and pc & 1 and self._memory.region_at(pc):
-            return self._execute(pc, sp, (), options)
-        if self.image.entry is None or not self._memory.region_at(self.image.entry):
+        image = self.image
+        if table := image.vector_table:
+            if not self._memory.is_ram(table.stack_top - 4, 4):
+                raise InputError(
+                    f"{image.name} starts its stack at {table.stack_top:#010x}, outside RAM:"
+                    f" {self._memory_map()}"
+                )
+            return self._execute(table.reset, table.stack_top, (), options)
+        if image.entry is None or not any(s.holds(image.entry) for s in image.sections):
             raise InputError(
-                f"{self.image.name} has no entry point, and no vector table: it starts with"
-                f" {sp:#010x} and {pc:#010x}, not a stack top in RAM and an odd code address"
-                "\n  call a function instead, or give the memory map"
+                f"{image.name} has no entry point, and no vector table that leads into it"
+                "\n  call a function instead, or give a raw binary's base address"
             )
         self.reset()
-        return self.call(self.image.entry, **options)
+        return self.call(image.entry, **options)
 
     def _execute(
         self, pc: int, top: int, arguments: tuple[Argument, ...], options: RunOptions
@@ -147,11 +148,14 @@ class Machine:
         self._check_open()
         if unknown := options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unknown option {min(unknown)!r}")
-        frame = Frame(self._memory, self._end_of_static_data(top), top)
+        # A flat image's `.bss` may be anywhere, so its RAM must stay zero.
+        frame = Frame(self._memory, self._end_of_data(top), top, 0 if self.image.is_flat else PAINT)
         frame.enter(self.registers, arguments)
         self.registers[LR], self.registers[PC] = RETURN_ADDRESS | 1, pc
         probes, driver = options.get("probes", ()), options.get("driver")
-        self._begin(pc & ~1, options)
+        until, dead_exit = options.get("until"), self._dead_exit()
+        ends = frozenset(self._code_address(end) for end in (until, dead_exit) if end is not None)
+        self._begin(pc & ~1, options, has_breakpoints=bool(driver or ends))
         semihost = Semihost(self._memory, top, options.get("console"))
         execution = Execution(
             self._engine, self._control, semihost, self.image, probes, options.get("progress")
@@ -163,10 +167,14 @@ class Machine:
             if driver:
                 driver(self, execution)
             while not execution.finished:
-                execution.resume()
+                if execution.resume(breakpoints=ends) is Halt.BREAKPOINT:
+                    break
+        if self.registers[PC] == dead_exit:
+            semihost.exit(self.registers[0])
+        self._heap_end = frame.unused().start
         return self._result(execution, frame, stats=options.get("stats", False))
 
-    def _begin(self, pc: int, options: RunOptions) -> None:
+    def _begin(self, pc: int, options: RunOptions, *, has_breakpoints: bool) -> None:
         """Restart the clock, and tell the engine how closely this run must be followed."""
         run, platform, timer = self._run, self.platform, self._control.systick
         limit = options.get("max_cycles", DEFAULT_MAX_CYCLES)
@@ -186,7 +194,7 @@ class Machine:
         )
         has_waits = any(region.wait_states for region in platform.memory)
         may_interrupt = self._control.pending or timer.next_interrupt != FOREVER
-        stepwise = self.peripherals or probes or options.get("driver") or has_waits or may_interrupt
+        stepwise = self.peripherals or probes or has_breakpoints or has_waits or may_interrupt
         self._engine.begin(watched, stepwise=bool(stepwise))
 
     def _result(self, execution: Execution, frame: Frame, *, stats: bool) -> Result:
@@ -212,7 +220,30 @@ class Machine:
             host_seconds=execution.host_seconds,
         )
 
-    def _end_of_static_data(self, top: int) -> int:
+    def _code_address(self, place: str | int) -> int:
+        address = self.image.address_of(place) if isinstance(place, str) else place
+        if not self._memory.region_at(address):
+            raise InputError(f"there is no memory at {address:#010x}: {self._memory_map()}")
+        return address & ~1
+
+    def _dead_exit(self) -> int | None:
+        """Return the address of an `_exit` that only spins, as that of newlib's nosys does."""
+        address = self.image.address_of("_exit") if "_exit" in self.image else -1
+        spins = self._memory.region_at(address, 2) and self.read(address, 2) == _BRANCH_TO_ITSELF
+        return address if spins else None
+
+    def _stack_top(self) -> int:
+        """Return the end of the largest RAM, less any data that the program keeps there."""
+        top = max((region for region in self._memory.regions if region.writable), key=_size).end
+        if (table := self.image.vector_table) and table.stack_top == top:
+            return top
+        for section in sorted(self.image.sections, key=lambda section: -section.run_address):
+            if section.holds(top - 1) and self._memory.is_ram(section.run_address - 8 & ~7, 8):
+                top = section.run_address & ~7
+        return top
+
+    def _end_of_data(self, top: int) -> int:
+        """Return where static data, and the heap of earlier calls, end below `top`."""
         region = self._memory.region_at(top - 1)
         assert region
         ends = [
@@ -222,9 +253,8 @@ class Machine:
                 section.run_address + section.size,
                 section.load_address + len(section.data),
             )
-            if region.base < end < top
         ]
-        return max(ends, default=region.base)
+        return max(end for end in (region.base, self._heap_end, *ends) if region.base <= end < top)
 
     def _check_fit(self) -> None:
         for section in self.image.sections:
@@ -233,8 +263,11 @@ class Machine:
                 if size and not self._memory.region_at(address, size):
                     raise InputError(
                         f"{section.name} of {self.image.name} ({size:,} bytes at {address:#010x})"
-                        f" does not fit the memory map: {', '.join(map(str, self.platform.memory))}"
+                        f" does not fit: {self._memory_map()}"
                     )
+
+    def _memory_map(self) -> str:
+        return "the memory map is " + ", ".join(map(str, self.platform.memory))
 
     def _check_open(self) -> None:
         if not self._finalizer.alive:

@@ -11,15 +11,16 @@ from firmware_loader.arguments import Argument, Output
 from isa.armv6m import SP
 from pairing_ref.errors import InputError
 
-_PAINT = 0xA5C3_96E1
+PAINT = 0xA5C3_96E1
 _REGISTER_ARGUMENTS = 4
 
 
 class Frame:
     """Lays out a call as the AAPCS asks, in the RAM between `floor` and `top`."""
 
-    def __init__(self, memory: Memory, floor: int, top: int) -> None:
+    def __init__(self, memory: Memory, floor: int, top: int, paint: int = PAINT) -> None:
         self._memory, self._floor, self._sp = memory, -(-floor // 4) * 4, top
+        self._paint = paint
         self._outputs: list[tuple[int, int]] = []
         self.buffer_bytes = 0
 
@@ -31,16 +32,20 @@ class Frame:
         for number, word in enumerate(words[:_REGISTER_ARGUMENTS]):
             registers[number] = word
         registers[SP] = self._sp
-        self._free_words()[:] = _PAINT
+        self._free_words()[:] = self._paint
 
     def outputs(self) -> tuple[bytes, ...]:
         return tuple(self._memory.read(address, size) for address, size in self._outputs)
 
     def stack_bytes(self) -> int:
-        """Return the stack's peak: it ends above the widest unwritten gap, and a heap below."""
-        written = np.flatnonzero(self._free_words() != _PAINT)
+        return max(self._sp - self.unused().stop, 0)
+
+    def unused(self) -> range:
+        """Return the widest unwritten gap: the stack's peak ends above it, and a heap below."""
+        written = np.flatnonzero(self._free_words() != self._paint)
         edges = np.concatenate([[-1], written, [len(self._free_words())]])
-        return 4 * int(edges[-1] - edges[np.diff(edges).argmax() + 1])
+        below, above = edges[np.diff(edges).argmax() :][:2].tolist()
+        return range(self._floor + 4 * (below + 1), self._floor + 4 * above)
 
     def _free_words(self) -> NDArray[np.uint32]:
         size = (self._sp - self._floor) & ~3

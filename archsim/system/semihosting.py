@@ -87,14 +87,19 @@ class Semihost:
                 for index, value in enumerate((0, 0, self._stack_top, 0)):
                     memory.store(word(0) + 4 * index, value)
             case Request.EXIT:
-                self.exit_code = int(block != _APPLICATION_EXIT)
+                return self.exit(int(block != _APPLICATION_EXIT))
             case Request.EXIT_EXTENDED:
-                self.exit_code = word(1) if word(0) == _APPLICATION_EXIT else 1
+                return self.exit(word(1) if word(0) == _APPLICATION_EXIT else 1)
             case Request.ELAPSED:
                 memory.store(block, cycle, size=8)
             case _ if request != Request.CLOSE:
                 return _FAILURE
         return 0
+
+    def exit(self, status: int) -> int:
+        """Note the word `status` as a C int, and return it, so that it is the run's r0 too."""
+        self.exit_code = status - (status >> 31 << 32)
+        return status
 
     def _print(self, text: bytes) -> None:
         if len(self.console) + len(text) > MAX_CONSOLE_BYTES:

@@ -17,17 +17,17 @@ _RAW_SUFFIXES = (".bin", ".raw", ".img")
 
 
 def read_image(path: str | PathLike[str], *, base: int | None = None) -> Image:
-    """Read a program. `base` says that the file is a raw binary, and where it lies (default 0)."""
+    """Read a program. `base` says that the file is a raw binary, and where it lies."""
     file = Path(path)
     content = _read(file)
     suffix = file.suffix.lower()
     if content.startswith(MAGIC):
-        image = parse_elf(file.name, content)
+        image = parse_elf(file, content)
     elif suffix in _HEX_SUFFIXES or content.startswith(b":"):
         wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         image = parse_hex(file.name, content.decode("utf-16" if wide else "utf-8-sig", "replace"))
     elif suffix in _RAW_SUFFIXES or base is not None:
-        return Image(file.name, (Section("data", base or 0, base or 0, len(content), content),))
+        return _raw(file.name, content, base)
     else:
         raise InputError(
             f"{file.name} is neither ELF nor Intel HEX; if it is a raw binary, name it *.bin"
@@ -38,6 +38,20 @@ def read_image(path: str | PathLike[str], *, base: int | None = None) -> Image:
     if not image.rom_bytes:
         raise InputError(f"{file.name} holds no code to load")
     return image
+
+
+def _raw(name: str, content: bytes, base: int | None) -> Image:
+    """With no `base`, it starts the 1 MiB that its reset vector points into, or else lies at 0."""
+
+    def placed_at(address: int) -> Image:
+        return Image(
+            name, (Section("data", address, address, len(content), content),), is_flat=True
+        )
+
+    if base is not None:
+        return placed_at(base)
+    guess = placed_at(int.from_bytes(content[4:8], "little") >> 20 << 20)
+    return guess if guess.vector_table else placed_at(0)
 
 
 def _read(file: Path) -> bytes:

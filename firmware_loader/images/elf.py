@@ -2,34 +2,47 @@
 
 from collections.abc import Iterator
 from io import BytesIO
+from pathlib import Path
 
 from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import Symbol as Entry
 from elftools.elf.sections import SymbolTableSection
 
 from firmware_loader.images.image import Image, Section, Symbol
 from pairing_ref.errors import InputError
 
 MAGIC = b"\x7fELF"
+_REBUILD = "compile with -mcpu=cortex-m0plus -mthumb"
 
 
-def parse_elf(name: str, content: bytes) -> Image:
+def parse_elf(file: Path, content: bytes) -> Image:
+    name = file.name
     try:
         elf = ELFFile(BytesIO(content))
         _check_header(name, elf, len(content))
         sections = tuple(_sections(elf, content) if elf.num_sections() else _segments(elf, content))
-        return Image(name, sections, tuple(_symbols(elf)), elf["e_entry"] & ~1)
+        entries = list(symbol_entries(elf))
+        if any(entry.name == "$a" and entry["st_value"] == elf["e_entry"] for entry in entries):
+            raise InputError(f"{name} holds ARM code, and the core runs Thumb only: {_REBUILD}")
+        symbols, entry = tuple(_symbols(elf, entries)), elf["e_entry"] & ~1
+        return Image(name, sections, symbols, entry, compiler=_compiler(elf), elf=file)
     except InputError:
         raise
     except Exception as error:  # A damaged file can trip the parser with any exception.
         raise InputError(f"{name} is a truncated or damaged ELF file ({error})") from None
 
 
+def symbol_entries(elf: ELFFile) -> Iterator[Entry]:
+    for table in elf.iter_sections("SHT_SYMTAB"):
+        assert isinstance(table, SymbolTableSection)
+        yield from table.iter_symbols()
+
+
 def _check_header(name: str, elf: ELFFile, file_size: int) -> None:
     if elf["e_machine"] != "EM_ARM" or elf.elfclass != 32:
         raise InputError(
-            f"{name} is built for {elf.get_machine_arch()}, not 32-bit ARM:"
-            " compile with -mcpu=cortex-m0plus -mthumb"
+            f"{name} is built for {elf.get_machine_arch()}, not 32-bit ARM: {_REBUILD}"
         )
     if not elf.little_endian:
         raise InputError(f"{name} is big-endian; the simulated core is little-endian")
@@ -47,15 +60,16 @@ def _sections(elf: ELFFile, content: bytes) -> Iterator[Section]:
         flags, address, size = section["sh_flags"], section["sh_addr"], section["sh_size"]
         if not flags & SH_FLAGS.SHF_ALLOC or not size:
             continue
+        is_writable = bool(flags & SH_FLAGS.SHF_WRITE)
         if section["sh_type"] == "SHT_NOBITS":
-            yield Section(section.name, address, address, size, b"", writable=True)
+            yield Section(section.name, address, address, size, b"", is_writable)
             continue
         offset, load_address = section["sh_offset"], address
         for segment in segments:
             if 0 <= offset - segment["p_offset"] < segment["p_filesz"]:
                 load_address = segment["p_paddr"] + offset - segment["p_offset"]
         # Constructor tables are flagged writable, yet linker scripts leave them in flash.
-        writable = bool(flags & SH_FLAGS.SHF_WRITE) and section["sh_type"] == "SHT_PROGBITS"
+        writable = is_writable and section["sh_type"] == "SHT_PROGBITS"
         data = _slice(content, offset, size)
         yield Section(section.name, load_address, address, size, data, writable)
 
@@ -75,19 +89,23 @@ def _slice(content: bytes, offset: int, size: int) -> bytes:
     return content[offset : offset + size]
 
 
-def _symbols(elf: ELFFile) -> Iterator[Symbol]:
+def _symbols(elf: ELFFile, entries: list[Entry]) -> Iterator[Symbol]:
     code = {
         index: range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
         for index, section in enumerate(elf.iter_sections())
         if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
     }
-    for table in elf.iter_sections("SHT_SYMTAB"):
-        assert isinstance(table, SymbolTableSection)
-        for symbol in table.iter_symbols():
-            kind, section, value = symbol["st_info"]["type"], symbol["st_shndx"], symbol["st_value"]
-            is_marker = kind in ("STT_FILE", "STT_SECTION") or symbol.name[:1] in ("", "$")
-            if is_marker or section == "SHN_UNDEF":
-                continue
-            is_label = kind == "STT_NOTYPE" and value in code.get(section, ())
-            is_code = kind == "STT_FUNC" or is_label
-            yield Symbol(symbol.name, value & ~1 if is_code else value, symbol["st_size"], is_code)
+    for symbol in entries:
+        kind, section, value = symbol["st_info"]["type"], symbol["st_shndx"], symbol["st_value"]
+        is_marker = kind in ("STT_FILE", "STT_SECTION") or symbol.name[:1] in ("", "$")
+        if is_marker or section == "SHN_UNDEF":
+            continue
+        is_label = kind == "STT_NOTYPE" and value in code.get(section, ())
+        is_code = kind == "STT_FUNC" or is_label
+        yield Symbol(symbol.name, value & ~1 if is_code else value, symbol["st_size"], is_code)
+
+
+def _compiler(elf: ELFFile) -> str | None:
+    comment = elf.get_section_by_name(".comment")
+    notes = comment.data().decode(errors="replace").split("\0") if comment else []
+    return next((note for note in notes if note.startswith("GCC") or "clang" in note), None)

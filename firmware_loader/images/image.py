@@ -3,9 +3,14 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
+from struct import unpack_from
+from typing import NamedTuple
 
 from pairing_ref.errors import InputError
 from pairing_ref.names import suggestion
+
+_VECTOR_SECTIONS = (".vectors", ".isr_vector", ".vector_table")
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,9 @@ class Section:
     def in_ram(self) -> bool:
         return self.writable or self.run_address != self.load_address
 
+    def holds(self, address: int) -> bool:
+        return 0 <= address - self.run_address < self.size
+
 
 @dataclass(frozen=True)
 class Symbol:
@@ -37,12 +45,40 @@ class Symbol:
     is_code: bool = True
 
 
+class VectorTable(NamedTuple):
+    address: int
+    stack_top: int
+    reset: int  # With the Thumb bit.
+
+
 @dataclass(frozen=True)
 class Image:
+    """A flat image, from a HEX or raw file, is bytes alone: it does not say where its data lies."""
+
     name: str
     sections: tuple[Section, ...]
     symbols: tuple[Symbol, ...] = ()
     entry: int | None = None
+    is_flat: bool = False
+    compiler: str | None = None
+    elf: Path | None = None  # For a debugger.
+
+    @property
+    def start(self) -> int:
+        """The lowest address of its bytes."""
+        return min((section.load_address for section in self.sections if section.data), default=0)
+
+    @cached_property
+    def vector_table(self) -> VectorTable | None:
+        """The table in a section of a usual name or at the start, if it leads into the image."""
+        stored = [section for section in self.sections if len(section.data) >= 8]
+        named = [section for section in stored if section.name in _VECTOR_SECTIONS]
+        for section in named + [first for first in stored if first.load_address == self.start]:
+            stack_top, reset = unpack_from("<II", section.data)
+            is_code = any(other.holds(reset) for other in self.sections)
+            if stack_top and stack_top % 4 == 0 and reset & 1 and is_code:
+                return VectorTable(section.load_address, stack_top, reset)
+        return None
 
     @property
     def rom_bytes(self) -> int:
@@ -52,9 +88,12 @@ class Image:
     def static_ram_bytes(self) -> int:
         return sum(section.size for section in self.sections if section.in_ram)
 
+    def __contains__(self, symbol: str) -> bool:
+        return symbol in self._by_name
+
     def symbol(self, name: str) -> Symbol:
         """Return the symbol `name`; a global one wins over a static one."""
-        if name in self._by_name:
+        if name in self:
             return self._by_name[name]
         if not self.symbols:
             raise InputError(f"{self.name} has no symbols: give the address of {name!r} instead")

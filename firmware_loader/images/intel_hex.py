@@ -30,4 +30,4 @@ def parse_hex(name: str, text: str) -> Image:
     )
     start = records.start_addr or {}
     entry = start["CS"] * 16 + start["IP"] if "CS" in start else start.get("EIP")
-    return Image(name, sections, entry=None if entry is None else entry & ~1)
+    return Image(name, sections, entry=None if entry is None else entry & ~1, is_flat=True)

@@ -1,0 +1,51 @@
+"""From a user's files to a machine that is ready to run them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from archsim.catalogue import get_platform
+from archsim.loading.memory_map import Span, memory_for, with_options
+from archsim.machine import Machine
+from archsim.platform import Platform
+from firmware_loader.images import Image, read_image
+from firmware_loader.user_code import SOURCE_SUFFIXES, compile_sources
+from pairing_ref.errors import InputError
+
+
+def load_program(
+    *files: str | PathLike[str],
+    platform: Platform | str = "cortex-m0plus",
+    core: str | None = None,
+    engine: str = "native",
+    toolchain: str = "clang",
+    cflags: Sequence[str] = (),
+    base: int | None = None,
+    rom: Sequence[Span] = (),
+    ram: Sequence[Span] = (),
+    wait_states: int | None = None,
+) -> Machine:
+    """Load one ELF, Intel HEX or raw binary file, or compile and load `.c` and `.S` files.
+
+    `rom` and `ram` list regions as (base, size). What they leave open is the platform's memory,
+    fitted to the program. `base` places a raw binary; `wait_states` slows every ROM.
+    """
+    hardware, paths = get_platform(platform, core=core), [Path(file) for file in files]
+    hardware = replace(hardware, memory=with_options(hardware.memory, rom, ram))
+    if paths and all(path.suffix in SOURCE_SUFFIXES for path in paths):
+        if base is not None:
+            raise InputError("a base is for raw binaries only: give the ROM to place compiled code")
+        image = compile_sources(paths, hardware.memory, toolchain=toolchain, flags=cflags)
+    else:
+        image = _read_one(paths, base)
+    memory = memory_for(
+        image, hardware.memory, infer_rom=not rom, infer_ram=not ram, wait_states=wait_states
+    )
+    return Machine(replace(hardware, memory=memory), image, engine=engine)
+
+
+def _read_one(paths: list[Path], base: int | None) -> Image:
+    if len(paths) != 1:
+        raise InputError("give one ELF, HEX or binary file, or any number of .c and .S files")
+    return read_image(paths[0], base=base)

@@ -1,0 +1,118 @@
+"""A memory map that holds a program."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from firmware_loader.images import Image
+from isa.memory import KIB, Region
+from pairing_ref.errors import InputError
+
+Span = tuple[int, int]  # A base and a size.
+
+MAX_WAIT_STATES = 64
+_MIB = KIB * KIB
+_WIDEST_GAP = 16 * _MIB  # Within one memory.
+_HEADROOM = 64 * KIB  # For the heap and the stack, where the program does not say.
+
+
+def with_options(
+    memory: Sequence[Region], rom: Sequence[Span], ram: Sequence[Span]
+) -> tuple[Region, ...]:
+    """Return `memory` with its ROMs, or its RAMs, replaced where others are given."""
+    given_roms = [Region("ROM", *span, writable=False) for span in rom]
+    given_rams = [Region("RAM", *span, writable=True) for span in ram]
+    rams = given_rams or _outside(given_roms, (region for region in memory if region.writable))
+    roms = given_roms or _outside(rams, (region for region in memory if not region.writable))
+    return (*roms, *rams)
+
+
+def memory_for(
+    image: Image,
+    memory: Sequence[Region],
+    *,
+    infer_rom: bool = True,
+    infer_ram: bool = True,
+    wait_states: int | None = None,
+) -> tuple[Region, ...]:
+    """Return `memory`, grown or moved where `image` needs it. RAM wins a page that both need."""
+    roms = [region for region in memory if not region.writable]
+    rams = [region for region in memory if region.writable]
+    if infer_ram and (missing := _outside(rams, _ram_needs(image))):
+        spare = [] if _stack_top(image) else [_pages("RAM", r.end, _HEADROOM) for r in missing]
+        rams = _merged([*rams, *missing, *spare])
+        if infer_rom:
+            roms = _outside(rams, roms)
+    needs = _outside(rams, _rom_needs(image))
+    if infer_rom and _outside(roms, needs):
+        used = [rom for rom in roms if any(_overlap(rom, need) for need in needs)]
+        roms = _outside(rams, _merged(used + needs))
+    if wait_states is not None:
+        if not 0 <= wait_states <= MAX_WAIT_STATES:
+            raise InputError(f"flash has 0 to {MAX_WAIT_STATES} wait states, not {wait_states}")
+        if wait_states and not needs:
+            raise InputError(f"{image.name} lies wholly in RAM, so flash wait states cannot apply")
+        roms = [replace(rom, wait_states=wait_states) for rom in roms]
+    return (*roms, *rams)
+
+
+def _stack_top(image: Image) -> int | None:
+    if image.vector_table:
+        return image.vector_table.stack_top
+    return image.address_of("_stack") if "_stack" in image else None  # GNU ld's own script.
+
+
+def _ram_needs(image: Image) -> Iterator[Region]:
+    # With no vector table, a flat image that can be started has its data among its code.
+    is_all_ram = image.is_flat and image.entry is not None and not image.vector_table
+    for section in image.sections:
+        if section.in_ram or is_all_ram:
+            yield _pages("RAM", section.run_address, section.size)
+    if top := _stack_top(image):
+        has_data = any(s.in_ram and 0 <= top - s.run_address < _WIDEST_GAP for s in image.sections)
+        bottom = top - 1 if has_data else (top - 1) // _MIB * _MIB
+        yield _pages("RAM", bottom, top - bottom)
+
+
+def _rom_needs(image: Image) -> Iterator[Region]:
+    for section in image.sections:
+        if size := len(section.data) if section.in_ram else section.size:
+            yield _pages("ROM", section.load_address, size)
+
+
+def _pages(kind: str, address: int, size: int) -> Region:
+    base, end = address // KIB * KIB, -(-(address + size) // KIB) * KIB
+    return Region(kind, base, end - base, writable=kind == "RAM")
+
+
+def _overlap(one: Region, other: Region) -> bool:
+    return one.base < other.end and other.base < one.end
+
+
+def _merged(regions: Iterable[Region]) -> list[Region]:
+    merged: list[Region] = []
+    for region in sorted(regions, key=lambda region: region.base):
+        if merged and region.base - merged[-1].end < _WIDEST_GAP:
+            last = merged.pop()
+            size, waits = (
+                max(last.end, region.end) - last.base,
+                last.wait_states or region.wait_states,
+            )
+            region = replace(last, size=size, wait_states=waits)
+        merged.append(region)
+    return merged
+
+
+def _outside(holes: Iterable[Region], regions: Iterable[Region]) -> list[Region]:
+    """Return the parts of `regions` that lie in none of `holes`."""
+    parts = list(regions)
+    for hole in holes:
+        parts = [
+            replace(part, base=base, size=end - base)
+            for part in parts
+            for base, end in (
+                (part.base, min(part.end, hole.base)),
+                (max(part.base, hole.end), part.end),
+            )
+            if base < end
+        ]
+    return parts
