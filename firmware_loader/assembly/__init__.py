@@ -1,0 +1,1 @@
+"""Generators of the Thumb assembly under the C framework, for any word count."""

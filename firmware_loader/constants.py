@@ -1,0 +1,146 @@
+"""A curve's parameters and constants as C, computed by the oracle."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from firmware_loader.assembly.routine import MAX_WORDS
+from pairing_ref import Curve, Fp, Fp2, MontgomeryCurve, PairingCurve, WeierstrassCurve
+from pairing_ref.errors import InputError
+from pairing_ref.montgomery import Montgomery
+
+WORD_BITS = 32
+# Products by β and ξ are repeated additions.
+_LARGEST_TOWER_CONSTANT = 16
+
+
+class Constant(NamedTuple):
+    """A C declaration without its `const`, and its initialiser."""
+
+    declaration: str
+    value: str
+
+
+def words_of(value: int, count: int = 0) -> list[int]:
+    """Return the words of `value`, lowest first: `count` of them, or as many as it needs."""
+    bits = count * WORD_BITS or value.bit_length()
+    return [(value >> shift) % (1 << WORD_BITS) for shift in range(0, bits, WORD_BITS)]
+
+
+def require_supported(curve: Curve) -> None:
+    if reason := _obstacle(curve):
+        raise InputError(f"the firmware cannot serve {curve.name}: {reason}")
+
+
+def _obstacle(curve: Curve) -> str | None:
+    if curve.p.bit_length() > MAX_WORDS * WORD_BITS:
+        return f"p has {curve.p.bit_length()} bits, and the limit is {MAX_WORDS * WORD_BITS}"
+    if not isinstance(curve, PairingCurve):
+        return None
+    if curve.family != "BN":
+        return f"it is a {curve.family} curve, and the pairing is written for BN curves"
+    if curve.twist != "D":
+        return "its twist is of type M, and the line formulas are for type D"
+    limit = _LARGEST_TOWER_CONSTANT
+    if not (-limit <= curve.beta < 0 and 0 <= curve.xi[0] <= limit and curve.xi[1] == 1):
+        return f"its tower must have −{limit} ≤ β < 0 and ξ = k + i with 0 ≤ k ≤ {limit}"
+    return None
+
+
+def ladder_offset(n: int) -> int:
+    """Return n or 3n: the one whose bit length stays the same when up to n/2 is added."""
+    return n if (n + n // 2).bit_length() == n.bit_length() else 3 * n
+
+
+def group_order(curve: Curve) -> int:
+    return curve.n * curve.cofactor if isinstance(curve, MontgomeryCurve) else curve.n
+
+
+def ladder_bits(curve: Curve) -> int:
+    is_co_z = not isinstance(curve, MontgomeryCurve)
+    return (ladder_offset(curve.n) if is_co_z else group_order(curve)).bit_length()
+
+
+def scalar_words(curve: Curve) -> int:
+    return -(-ladder_bits(curve) // WORD_BITS)
+
+
+def constant_files(curve: Curve, macros: Mapping[str, int]) -> dict[str, str]:
+    """Return parameters.h, which also defines `macros`, and constants.h and constants.c."""
+    exponents = _exponents(curve)
+    lengths = {f"{name}_BITS": value.bit_length() for name, value in exponents.items()}
+    defines = {**_parameters(curve), **lengths, **macros}
+    constants = [
+        *(Constant(f"word {name}[]", _braced(words_of(e))) for name, e in exponents.items()),
+        *_field_constants(curve),
+        *_scalar_constants(curve),
+    ]
+    return {
+        "parameters.h": "#pragma once\n\n"
+        + "".join(f"#define {name} ({int(value)})\n" for name, value in defines.items()),
+        "constants.h": '#pragma once\n\n#include "curves/scalar.h"\n#include "fields/fp2.h"\n\n'
+        + "".join(f"extern const {constant.declaration};\n" for constant in constants),
+        "constants.c": '#include "constants.h"\n\n'
+        + "".join(f"const {declaration} = {value};\n" for declaration, value in constants),
+    }
+
+
+def _parameters(curve: Curve) -> dict[str, int]:
+    common = {
+        "FP_BITS": curve.p.bit_length(),
+        "FP_WORDS": Montgomery(curve.p).length,
+        "SCALAR_WORDS": scalar_words(curve),
+        "LADDER_BITS": ladder_bits(curve),
+        "INVERT_BY_U": isinstance(curve, PairingCurve) and curve.u > 0,
+    }
+    if not isinstance(curve, PairingCurve):
+        return common
+    return common | {"BETA": curve.beta, "XI_REAL": curve.xi[0], "U_IS_NEGATIVE": curve.u < 0}
+
+
+def _exponents(curve: Curve) -> dict[str, int]:
+    exponents = {"P_MINUS_2": curve.p - 2}
+    if isinstance(curve, PairingCurve):
+        exponents |= {"ABS_U": abs(curve.u), "MILLER_LENGTH": abs(6 * curve.u + 2)}
+        if curve.u > 0:
+            exponents["SIX_U_MINUS_1"] = 6 * curve.u - 1
+    return exponents
+
+
+def _field_constants(curve: Curve) -> list[Constant]:
+    fp, form = curve.fp, Montgomery(curve.p)
+
+    def initialiser(x: Fp | Fp2) -> str:
+        parts = ["{" + _braced(form.to_words(part)) + "}" for part in x.to_ints()]
+        return parts[0] if isinstance(x, Fp) else "{" + ", ".join(parts) + "}"
+
+    elements: dict[str, Fp | Fp2] = {"fp FP_ONE": fp(1)}
+    if isinstance(curve, MontgomeryCurve):
+        elements |= {"fp CURVE_A": fp(curve.A), "fp CURVE_A24": fp(curve.A - 2) / 4}
+    else:
+        elements |= {"fp CURVE_B": fp(curve.b), "fp CURVE_FOUR_B": fp(4 * curve.b)}
+    if isinstance(curve, WeierstrassCurve):
+        elements["fp CURVE_A"] = fp(curve.a)
+    if isinstance(curve, PairingCurve):
+        elements |= {"fp2 TWIST_B": curve.twist_b, "fp2 TWIST_FOUR_B": curve.twist_b * 4}
+    constants = [Constant(declaration, initialiser(x)) for declaration, x in elements.items()]
+
+    quotient_factor = -pow(curve.p, -1, 1 << WORD_BITS) % (1 << WORD_BITS)
+    constants.append(Constant("word MODULUS[]", _braced([*words_of(curve.p), quotient_factor])))
+    if isinstance(curve, PairingCurve):
+        gamma = curve.fp2(curve.xi) ** ((curve.p - 1) // 6)  # z^p = γ·z
+        powers = ", ".join(initialiser(gamma**power) for power in range(1, 6))
+        constants.append(Constant("fp2 FROBENIUS[]", "{" + powers + "}"))
+    return constants
+
+
+def _scalar_constants(curve: Curve) -> list[Constant]:
+    n, count = curve.n, scalar_words(curve)
+    scalars = {"ORDER": n, "HALF_ORDER": n // 2, "MINUS_LADDER_OFFSET": -ladder_offset(n)}
+    return [
+        Constant(f"scalar {name}", "{" + _braced(words_of(value, count)) + "}")
+        for name, value in scalars.items()
+    ]
+
+
+def _braced(words: list[int]) -> str:
+    return "{" + ", ".join(f"{word:#010x}" for word in words) + "}"

@@ -1,0 +1,24 @@
+/* Fp on the CPU, with or without the MAC extension. */
+#include "constants.h"
+#include "layers/kernels.h"
+
+void fp_setup(void) {}
+
+void fp_add(fp *r, const fp *a, const fp *b) { modular_add(r, a, b, MODULUS); }
+
+void fp_sub(fp *r, const fp *a, const fp *b) { modular_sub(r, a, b, MODULUS); }
+
+void fp_neg(fp *r, const fp *a) {
+    static const fp zero;
+    modular_sub(r, &zero, a, MODULUS);
+}
+
+void fp_mul(fp *r, const fp *a, const fp *b) {
+#if FUSED_PRODUCT
+    montgomery_mul(r, a, b, MODULUS);
+#else
+    wide product;
+    wide_mul(&product, a, b);
+    montgomery_reduce(r, &product, MODULUS);
+#endif
+}

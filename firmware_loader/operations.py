@@ -1,0 +1,113 @@
+"""What the firmware offers: for each operation its symbol, its types and the oracle's answer."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from firmware_loader.arguments import Argument, Output
+from firmware_loader.values import (
+    ElementType,
+    GtType,
+    InputType,
+    MontgomeryPointType,
+    PairsType,
+    PointType,
+    ScalarType,
+    ValueType,
+)
+from pairing_ref import Curve, MontgomeryCurve, PairingCurve
+from pairing_ref.errors import InputError, PairsimError
+
+
+class PointCheckError(PairsimError):
+    """The firmware found a point off its curve, and withheld the result."""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """The C function `symbol(result, inputs…)`."""
+
+    name: str
+    symbol: str
+    output: ValueType
+    inputs: tuple[InputType, ...]
+    oracle: Callable[..., Any]
+
+    def sample(self, rng: Random) -> tuple[Any, ...]:
+        """Return random valid inputs."""
+        return tuple(kind.sample(rng) for kind in self.inputs)
+
+    def arguments(self, *inputs: Any) -> list[Argument]:
+        arguments: list[Argument] = [Output(self.output.size)]
+        for kind, value in zip(self.inputs, self._accepted(inputs), strict=True):
+            arguments += kind.arguments(value)
+        return arguments
+
+    def result(self, return_value: int, outputs: Sequence[bytes]) -> Any:
+        """Return the value that a call left. Only functions that give a point return a status."""
+        if return_value and isinstance(self.output, PointType | MontgomeryPointType):
+            raise PointCheckError(f"{self.name} failed a point check: a point is not on the curve")
+        return self.output.decode(outputs[0])
+
+    def expected(self, *inputs: Any) -> Any:
+        return self.oracle(*self._accepted(inputs))
+
+    def _accepted(self, inputs: Sequence[Any]) -> list[Any]:
+        if len(inputs) != len(self.inputs):
+            count = f"{len(self.inputs)} input{'s' * (len(self.inputs) > 1)}"
+            raise InputError(f"{self.name} takes {count}, not {len(inputs)}")
+        try:
+            return [kind.accept(value) for kind, value in zip(self.inputs, inputs, strict=True)]
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+
+
+def operations_of(curve: Curve) -> list[Operation]:
+    fp, scalar = ElementType(curve.fp), ScalarType(curve)
+    operations = [
+        _operation("fp-add", fp, (fp, fp), operator.add),
+        _operation("fp-sub", fp, (fp, fp), operator.sub),
+        _operation("fp-mul", fp, (fp, fp), operator.mul),
+        _operation("fp-inv", fp, (fp,), _inverse_or_zero),
+    ]
+    if isinstance(curve, PairingCurve):
+        return operations + _pairing_operations(curve, scalar)
+    if isinstance(curve, MontgomeryCurve):
+        u = MontgomeryPointType(curve)
+        return [*operations, _operation("ec-mul", u, (u, scalar), lambda u, k: curve.ladder(k, u))]
+    point = PointType(curve.g)
+    return [*operations, _operation("ec-mul", point, (point, scalar), operator.mul)]
+
+
+def _pairing_operations(curve: PairingCurve, scalar: ScalarType) -> list[Operation]:
+    fp2, gt = ElementType(curve.fp2), GtType(curve)
+    g1, g2 = PointType(curve.g1), PointType(curve.g2)
+
+    def product(pairs: Any) -> Any:
+        return curve.pairing_product(pairs) ** curve.fuentes_power
+
+    return [
+        _operation("fp2-mul", fp2, (fp2, fp2), operator.mul),
+        _operation("fp2-sqr", fp2, (fp2,), lambda x: x.square()),
+        _operation("fp2-inv", fp2, (fp2,), _inverse_or_zero),
+        _operation("g1-add", g1, (g1, g1), operator.add),
+        _operation("g1-mul", g1, (g1, scalar), operator.mul),
+        _operation("g2-add", g2, (g2, g2), operator.add),
+        _operation("g2-mul", g2, (g2, scalar), operator.mul),
+        _operation("gt-mul", gt, (gt, gt), operator.mul),
+        _operation("gt-exp", gt, (gt, scalar), operator.pow),
+        _operation("pairing", gt, (g1, g2), lambda p, q: product([(p, q)])),
+        _operation("pairing-product", gt, (PairsType(g1, g2),), product),
+    ]
+
+
+def _operation(
+    name: str, output: ValueType, inputs: tuple[InputType, ...], oracle: Callable[..., Any]
+) -> Operation:
+    return Operation(name, name.replace("-", "_"), output, inputs, oracle)
+
+
+def _inverse_or_zero(x: Any) -> Any:
+    return x.inverse() if x else x

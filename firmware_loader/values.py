@@ -1,0 +1,201 @@
+"""The types of the firmware's arguments and results: oracle values to and from bytes."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from random import Random
+from typing import Any, SupportsIndex
+
+from firmware_loader.arguments import Argument
+from firmware_loader.assembly.routine import WORD_BYTES
+from firmware_loader.constants import group_order, scalar_words
+from pairing_ref import Curve, Fp12, MontgomeryCurve, PairingCurve, Point
+from pairing_ref.errors import InputError
+from pairing_ref.fields import Field
+from pairing_ref.montgomery import Montgomery
+
+MAX_PAIRS = 64
+
+_TRUE, _FALSE = b"\xff" * WORD_BYTES, bytes(WORD_BYTES)
+_FP12_POWERS = (0, 3, 1, 4, 2, 5)  # The powers of z, in memory order.
+
+
+class InputType(ABC):
+    @abstractmethod
+    def accept(self, value: Any) -> Any:
+        """Return `value` as the oracle takes it, or raise `InputError`."""
+
+    @abstractmethod
+    def sample(self, rng: Random) -> Any: ...
+
+    @abstractmethod
+    def encode(self, value: Any) -> bytes: ...
+
+    def arguments(self, value: Any) -> list[Argument]:
+        return [self.encode(value)]
+
+
+class ValueType(InputType):
+    """A type of a fixed `size` in bytes, which can also be a result."""
+
+    size: int
+
+    @abstractmethod
+    def decode(self, data: bytes) -> Any: ...
+
+
+class ElementType(ValueType):
+    """An element of Fp or Fp2: its coefficients in Montgomery form."""
+
+    def __init__(self, field: Field[Any]) -> None:
+        self.field, self._form = field, Montgomery(field.p)
+        self.size = field.degree * self._form.length * WORD_BYTES
+
+    def accept(self, value: Any) -> Any:
+        if isinstance(value, SupportsIndex):
+            return self.field(int(value))
+        if getattr(value, "field", None) != self.field:
+            raise _unexpected(f"an element of {self.field!r}", value)
+        return value
+
+    def sample(self, rng: Random) -> Any:
+        return self.field.random(rng)
+
+    def encode(self, value: Any) -> bytes:
+        return b"".join(map(self._form.to_bytes, value.to_ints()))
+
+    def decode(self, data: bytes) -> Any:
+        return self.field.from_ints(map(self._form.from_bytes, _split(data, self.field.degree)))
+
+
+class GtType(ValueType):
+    def __init__(self, curve: PairingCurve) -> None:
+        self._curve, self._fp2 = curve, ElementType(curve.fp2)
+        self.size = len(_FP12_POWERS) * self._fp2.size
+
+    def accept(self, value: Any) -> Fp12:
+        curve = self._curve
+        if not isinstance(value, Fp12) or value.field != curve.fp12:
+            raise _unexpected(f"an element of {curve.name}'s GT", value)
+        if value**curve.n != 1:
+            raise InputError(f"the element of Fp12 is outside {curve.name}'s GT")
+        return value
+
+    def sample(self, rng: Random) -> Fp12:
+        return self._curve.gt ** rng.randrange(1, self._curve.n)
+
+    def encode(self, value: Fp12) -> bytes:
+        return b"".join(self._fp2.encode(value.coefficients[power]) for power in _FP12_POWERS)
+
+    def decode(self, data: bytes) -> Fp12:
+        parts = dict(zip(_FP12_POWERS, _split(data, len(_FP12_POWERS)), strict=True))
+        return self._curve.fp12([self._fp2.decode(parts[power]) for power in sorted(parts)])
+
+
+class PointType(ValueType):
+    """x, y, and a mask that is set at infinity. Checking a point is left to the firmware."""
+
+    def __init__(self, generator: Point[Any]) -> None:
+        self._generator, self._group = generator, generator.group
+        self._coordinate = ElementType(self._group.field)
+        self.size = 2 * self._coordinate.size + WORD_BYTES
+
+    def accept(self, value: Any) -> Point[Any]:
+        if not isinstance(value, Point) or value.group != self._group:
+            raise _unexpected(f"a point of {self._group.name}", value)
+        return value
+
+    def sample(self, rng: Random) -> Point[Any]:
+        return rng.randrange(1, self._group.order) * self._generator
+
+    def encode(self, value: Point[Any]) -> bytes:
+        if value.xy is None:
+            return bytes(self.size - WORD_BYTES) + _TRUE
+        return b"".join(map(self._coordinate.encode, value.xy)) + _FALSE
+
+    def decode(self, data: bytes) -> Point[Any]:
+        if data.endswith(_TRUE):
+            return self._group.infinity
+        x, y = map(self._coordinate.decode, _split(data[:-WORD_BYTES], 2))
+        return self._group(x, y, check=False)
+
+
+class MontgomeryPointType(ValueType):
+    """A point given by its u alone, with 0 for infinity. In memory it is laid out like any point."""
+
+    def __init__(self, curve: MontgomeryCurve) -> None:
+        self._curve, self._coordinate = curve, ElementType(curve.fp)
+        self.size = 2 * self._coordinate.size + WORD_BYTES
+
+    def accept(self, value: Any) -> int:
+        return int(self._coordinate.accept(value))
+
+    def sample(self, rng: Random) -> int:
+        return self._curve.ladder(rng.randrange(1, self._curve.n), self._curve.g)
+
+    def encode(self, value: int) -> bytes:
+        u = self._curve.fp(value)
+        # A u of the twist has no v; with 0 in its place, the firmware's check refuses the point.
+        v = (u * (u * u + u * self._curve.A + 1)).sqrt() or self._curve.fp(0)
+        return self._coordinate.encode(u) + self._coordinate.encode(v) + _FALSE
+
+    def decode(self, data: bytes) -> int:
+        return int(self._coordinate.decode(data[: self._coordinate.size]))
+
+
+class ScalarType(InputType):
+    """Any integer. One that is negative, or has more bits than the group's order, is reduced."""
+
+    def __init__(self, curve: Curve) -> None:
+        self._order, self._size = group_order(curve), scalar_words(curve) * WORD_BYTES
+
+    def accept(self, value: Any) -> int:
+        if not isinstance(value, SupportsIndex):
+            raise _unexpected("an integer", value)
+        k = int(value)
+        return k if 0 <= k < 1 << self._order.bit_length() else k % self._order
+
+    def sample(self, rng: Random) -> int:
+        return rng.randrange(1, self._order)
+
+    def encode(self, value: int) -> bytes:
+        return value.to_bytes(self._size, "little")
+
+
+class PairsType(InputType):
+    """A list of (P, Q), passed as an array and its length."""
+
+    def __init__(self, g1: PointType, g2: PointType) -> None:
+        self._g1, self._g2 = g1, g2
+
+    def accept(self, value: Any) -> list[tuple[Point[Any], Point[Any]]]:
+        if not isinstance(value, list | tuple) or not all(map(_is_pair, value)):
+            raise _unexpected("a list of (P, Q) pairs", value)
+        if len(value) > MAX_PAIRS:
+            raise InputError(f"{len(value)} pairs are more than the limit of {MAX_PAIRS}")
+        return [(self._g1.accept(p), self._g2.accept(q)) for p, q in value]
+
+    def sample(self, rng: Random) -> list[tuple[Point[Any], Point[Any]]]:
+        return [(self._g1.sample(rng), self._g2.sample(rng)) for _ in range(2)]
+
+    def encode(self, value: Iterable[tuple[Point[Any], Point[Any]]]) -> bytes:
+        return b"".join(self._g1.encode(p) + self._g2.encode(q) for p, q in value)
+
+    def arguments(self, value: Any) -> list[Argument]:
+        return [self.encode(value), len(value)]
+
+
+def _is_pair(value: object) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
+
+
+def _split(data: bytes, parts: int) -> list[bytes]:
+    size = len(data) // parts
+    return [data[start : start + size] for start in range(0, len(data), size)]
+
+
+def _unexpected(wanted: str, value: object) -> InputError:
+    if isinstance(value, Point):
+        return InputError(f"expected {wanted}, not a point of {value.group.name}")
+    if hasattr(value, "field"):
+        return InputError(f"expected {wanted}, not an element of {value.field!r}")
+    return InputError(f"expected {wanted}, not {type(value).__name__}")
