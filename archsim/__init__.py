@@ -1,9 +1,13 @@
 """Behaviour: the core, its bus, extensions, peripherals and probes."""
 
-from archsim.catalogue import get_platform
+from archsim.catalogue import get_platform, list_platforms
+from archsim.custom.conformance import check_conformance
+from archsim.debug.server import GdbServer
+from archsim.device import Device
 from archsim.dropin import DropIn
 from archsim.engines.emulator import SpecialRegister
 from archsim.errors import CycleLimitExceeded, Fault, Mismatch
+from archsim.groups import DeviceGroups
 from archsim.loading import load_program
 from archsim.mac import Mac
 from archsim.machine import Machine
@@ -13,6 +17,8 @@ from archsim.plugins.kernel import Kernel
 from archsim.plugins.peripheral import Peripheral, Port
 from archsim.plugins.probe import Batch, Probe
 from archsim.probes.profile import Profile
+from archsim.probes.trace import Trace
+from archsim.probes.waveform import Waveform
 from archsim.result import Result
 from archsim.run import Run
 from firmware_loader.arguments import Output
@@ -21,10 +27,13 @@ __all__ = [
     "Batch",
     "Cpu",
     "CycleLimitExceeded",
+    "Device",
+    "DeviceGroups",
     "DropIn",
     "Effect",
     "Extension",
     "Fault",
+    "GdbServer",
     "Kernel",
     "Mac",
     "Machine",
@@ -38,6 +47,10 @@ __all__ = [
     "Result",
     "Run",
     "SpecialRegister",
+    "Trace",
+    "Waveform",
+    "check_conformance",
     "get_platform",
+    "list_platforms",
     "load_program",
 ]

@@ -11,10 +11,15 @@ import click
 from pairing_ref.errors import InputError, PairsimError
 
 COMMANDS: tuple[str, ...] = (
+    "reproduce",
+    "bench",
+    "run",
+    "build",
     "vectors",
     "check",
     "convert",
     "identify",
+    "sweep",
 )  # fmt: skip
 
 

@@ -1,0 +1,95 @@
+"""Our own firmware on a platform: operations on oracle values, each checked against the oracle."""
+
+from random import Random
+from typing import Any, Unpack
+
+from archsim.catalogue import get_platform
+from archsim.machine import Machine, RunOptions
+from archsim.platform import Platform
+from archsim.result import Result
+from archsim.run import Run, verify
+from firmware_loader import build_firmware
+from isa.armv6m import decode
+from pairing_ref import Curve, get_curve
+from pairing_ref.names import canonical, lookup
+
+_BL = decode(0xF000_F800)
+
+
+class Device:
+    """Builds the firmware for `curve` and `platform`, and loads it.
+
+    `wait` is the drop-in driver's policy: "before-start" or "after-start". `seed` starts the
+    firmware's random generator, and the inputs that `bench` draws.
+    """
+
+    def __init__(
+        self,
+        platform: Platform | str,
+        curve: Curve | str,
+        *,
+        firmware: str = "paper",
+        core: str | None = None,
+        engine: str = "native",
+        wait: str = "before-start",
+        toolchain: str = "clang",
+        seed: int = 0,
+    ) -> None:
+        # A named platform stands for the paper's; one given as a value brings its own core.
+        self.platform = get_platform(platform, core=core or _default_core(platform))
+        self.curve = get_curve(curve) if isinstance(curve, str) else curve
+        self.firmware = build_firmware(
+            self.curve, self.platform.arithmetic, profile=firmware, wait=wait, toolchain=toolchain
+        )
+        self.machine = Machine(self.platform, self.firmware.image, engine=engine)
+        self._profile, self._random = canonical(firmware), Random(seed)
+
+    def __repr__(self) -> str:
+        return f"Device({self.platform.name!r}, {self.curve.name!r})"
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        return tuple(self.firmware.operations)
+
+    def bench(self, operation: str, **options: Unpack[RunOptions]) -> Run:
+        """Run `operation` on random inputs."""
+        inputs = lookup(operation, self.firmware.operations, "operation").sample(self._random)
+        return self.call(operation, *inputs, **options)
+
+    def call(self, operation: str, *inputs: Any, **options: Unpack[RunOptions]) -> Run:
+        """Run `operation`, and raise `Mismatch` unless its result is the oracle's."""
+        chosen = lookup(operation, self.firmware.operations, "operation")
+        arguments = chosen.arguments(*inputs)
+        self.machine.reset()
+        setup, setup_arguments = self.firmware.setup(self._random.getrandbits(32))
+        self.machine.call(setup, *setup_arguments)
+        result = self.machine.call(chosen.symbol, *arguments, **options)
+        value = chosen.result(result.return_value, result.outputs)
+        verify(value, chosen.expected(*inputs), operation=chosen.name, platform=self.platform.name)
+        static_bytes = self.machine.image.static_ram_bytes
+        return Run(
+            operation=chosen.name,
+            curve=self.curve.name,
+            platform=self.platform.name,
+            firmware=self._profile,
+            core=self.platform.core.name,
+            compiler=self.firmware.compiler,
+            value=value,
+            cycles=result.cycles + self.platform.core.cycles(_BL),
+            instructions=result.instructions + 1,
+            ram_bytes=result.stack_bytes + result.buffer_bytes + static_bytes,
+            rom_bytes=self.firmware.rom_bytes,
+            host_seconds=result.host_seconds,
+            utilisation=_utilisation(result),
+        )
+
+
+def _utilisation(result: Result) -> dict[str, float]:
+    if result.ram_utilisation is None:
+        return {}
+    peripherals = {name: result.utilisation(name) for name in result.activity}
+    return {"ram": result.ram_utilisation} | peripherals
+
+
+def _default_core(platform: Platform | str) -> str | None:
+    return "ches2014" if isinstance(platform, str) else None

@@ -1,0 +1,56 @@
+"""`pairsim bench`."""
+
+import json
+from typing import Any
+
+import click
+
+from archsim import Run
+from archsim.catalogue import open_device
+from experiments.cli.options import Integer, format_option
+from experiments.progress import progress_bar
+
+
+@click.command("bench")
+@click.argument("operation", metavar="OP")
+@click.option("--curve", required=True, help="For example bn158, bn254 or secp256r1.")
+@click.option("--platform", required=True, help="A name from `pairsim list`, or a Python file.")
+@click.option("--firmware", help="The firmware's profile: paper or tuned.  [default: paper]")
+@click.option("--core", help="The timing table.  [default: ches2014]")
+@click.option("--engine", help="native, or the slow and readable python.  [default: native]")
+@click.option(
+    "--wait", help="When the drop-in's driver waits: before-start (default), after-start."
+)
+@click.option("--toolchain", help="clang, or gcc where it is installed.  [default: clang]")
+@click.option("--seed", type=Integer(), help="For the inputs and the randomisation.  [default: 0]")
+@click.option("--stats", is_flag=True, help="Also measure how busy the RAM and peripherals are.")
+@format_option("text", "json")
+def command(
+    operation: str, curve: str, platform: str, stats: bool, output_format: str, **options: Any
+) -> None:
+    """Run one operation on random inputs, and check it against the oracle.
+
+    OP is fp-add, fp-mul, fp-inv, g1-mul, g2-mul, gt-exp, pairing, or another that the platform
+    offers.
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    with progress_bar("Cycles") as show:
+        run = open_device(platform, curve, **given).bench(operation, stats=stats, progress=show)
+    if output_format == "json":
+        click.echo(json.dumps(run.record(), indent=2))
+    else:
+        click.echo(_as_text(run))
+
+
+def _as_text(run: Run) -> str:
+    figures = {
+        "cycles": f"{run.cycles:,}",
+        "instructions": f"{run.instructions:,}",
+        "RAM": f"{run.ram_bytes:,} bytes",
+        "ROM": f"{run.rom_bytes:,} bytes",
+        **{f"{name} utilisation": f"{share:.1%}" for name, share in run.utilisation.items()},
+        "result": "matches the oracle",
+        "host time": f"{run.host_seconds:.3f} s",
+    }
+    heading = f"{run.operation} on {run.curve}, {run.platform} ({run.core} core, {run.compiler})"
+    return "\n".join([heading, *(f"  {name:<20}{text}" for name, text in figures.items())])

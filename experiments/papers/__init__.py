@@ -1,0 +1,17 @@
+"""One package for each reproduced paper; its `PAPER` lists the tables."""
+
+from importlib import import_module
+
+from experiments.reproduction.paper import Paper
+from pairing_ref.names import lookup
+
+DEFAULT_PAPER = "unterluggauer2014"
+PAPER_NAMES: tuple[str, ...] = (
+    DEFAULT_PAPER,
+)  # fmt: skip
+
+
+def get_paper(name: str) -> Paper:
+    module = lookup(name, {known: f"{__name__}.{known}" for known in PAPER_NAMES}, "paper")
+    paper: Paper = import_module(module).PAPER
+    return paper

@@ -1,0 +1,25 @@
+"""Unterluggauer and Wenger: a Cortex-M0+, a MAC extension and a drop-in accelerator."""
+
+from experiments.papers.unterluggauer2014 import hardware, performance, protocols, schedule, text
+from experiments.papers.unterluggauer2014.schedule import draw_zigzag
+from experiments.papers.unterluggauer2014.source import NAME
+from experiments.reproduction.paper import Layout, Paper, Table
+
+__all__ = ["PAPER", "draw_zigzag"]
+
+PAPER = Paper(
+    NAME,
+    "Unterluggauer and Wenger, Efficient Pairings and ECC for Embedded Systems, CHES 2014",
+    (
+        Table("table1", "Table 1: the drop-in's pipeline", schedule.table1, Layout.PLAIN),
+        Table("figure4", "Figure 4: zig-zag product scanning", schedule.figure4),
+        Table("table2", "Table 2: cycles and memory", performance.table2, Layout.GRID),
+        Table("figure5", "Figure 5: group operations at 48 MHz", hardware.figure5),
+        Table("table3", "Table 3: area, power, time and energy", hardware.table3, Layout.COLUMNS),
+        Table("table4", "Table 4: related software", hardware.table4),
+        Table("table5", "Table 5: related hardware", hardware.table5),
+        Table("figure6", "Figure 6: area against time", hardware.figure6),
+        Table("table6", "Table 6: protocols on the drop-in", protocols.table6, Layout.COLUMNS),
+        Table("text", "In the text: utilisation, speed-ups and ECC", text.text),
+    ),
+)

@@ -1,0 +1,47 @@
+"""Section 7: point multiplication on curves without a pairing."""
+
+from collections.abc import Iterator
+
+from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, derived, simulated, under
+from experiments.papers.unterluggauer2014.hardware import RUNTIME
+from experiments.papers.unterluggauer2014.performance import PLATFORMS
+from experiments.papers.unterluggauer2014.source import milliseconds
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.measurement import Job, measure
+from experiments.reproduction.paper import Exhibit, Item
+
+CURVES = ("secp160r1", "secp256r1", "curve25519")
+
+
+def point_multiplication(lab: Lab) -> Iterator[Item]:
+    jobs = [Job("ec-mul", curve, platform, lab.core) for curve in CURVES for platform in PLATFORMS]
+    runs = lab.map("Simulating ECC", measure, jobs)
+    dropin = {job.curve: run for job, run in runs.items() if job.platform == "dropin"}
+    times = [milliseconds(run.cycles) for run in dropin.values()]
+    largest = "The largest of the three curves."
+    findings = [
+        *(
+            simulated(f"ecc/{c}", "point-mul", run.cycles / 1000, CYCLES)
+            for c, run in dropin.items()
+        ),
+        derived("ecc", "runtime-min", min(times), RUNTIME),
+        derived("ecc", "runtime-max", max(times), RUNTIME),
+        simulated("ecc", "ram", max(run.ram_bytes for run in dropin.values()), MEMORY, largest),
+        simulated("ecc", "rom", max(run.rom_bytes for run in dropin.values()), MEMORY, largest),
+    ]
+    yield from under("ECC on the drop-in (section 7)", findings)
+    yield Exhibit(
+        "ecc",
+        "ECC on all three platforms, simulated",
+        ["design", "cycles", "ms at 48 MHz", "RAM (bytes)", "ROM (bytes)"],
+        [
+            [
+                f"{job.curve}/{job.platform}",
+                run.cycles,
+                milliseconds(run.cycles),
+                run.ram_bytes,
+                run.rom_bytes,
+            ]
+            for job, run in runs.items()
+        ],
+    )

@@ -1,0 +1,131 @@
+"""Tables 3 to 5 and Figures 5 and 6: our cycles with the paper's clock, power and areas."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from experiments.papers.unterluggauer2014.area import estimate_area, node_of
+from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, derived, simulated
+from experiments.papers.unterluggauer2014.performance import (
+    CURVES,
+    GROUP_OPERATIONS,
+    PLATFORMS,
+    cycles,
+    memory,
+)
+from experiments.papers.unterluggauer2014.source import milliseconds, quoted, rows
+from experiments.published import Value
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.paper import Exhibit, Item, Plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+RUNTIME = "Simulated cycles ÷ the quoted 48 MHz."
+_OUR_SOFTWARE, _OUR_HARDWARE = "ours/cortex-m0plus", "ours/dropin"
+
+
+def pairing_ms(lab: Lab, curve: str, platform: str) -> float:
+    return milliseconds(cycles(lab, curve, platform, "pairing"))
+
+
+def pairing_mj(lab: Lab, curve: str, platform: str) -> float:
+    power = quoted("table3", f"{curve}/{platform}", "power")
+    return power * pairing_ms(lab, curve, platform) / 1000
+
+
+def table3(lab: Lab) -> Iterator[Item]:
+    estimates: list[list[Value]] = []
+    for row in rows("table3"):
+        curve, platform = row.removesuffix("-90nm").split("/")
+        yield derived(row, "runtime", pairing_ms(lab, curve, platform), RUNTIME)
+        if node_of(row) == 130:
+            formula = "Quoted power × our runtime."
+            yield derived(row, "energy", pairing_mj(lab, curve, platform), formula)
+        ram, rom = memory(lab, curve, platform)
+        area = estimate_area(ram, rom, node=node_of(row))
+        logic = quoted("table3", row, "cpu")
+        logic += quoted("table3", row, "dedicated") if platform == "dropin" else 0
+        total = area.ram_kge + area.rom_kge + logic
+        name = f"{row} (extrapolated)" if area.extrapolated else row
+        estimates.append([name, ram, rom, area.ram_kge, area.rom_kge, total])
+    yield Exhibit(
+        "area-estimates",
+        "Estimated areas with our firmware",
+        ["design", "RAM (bytes)", "ROM (bytes)", "RAM (kGE)", "ROM (kGE)", "total (kGE)"],
+        estimates,
+        "Estimates from lines fitted to the paper's memories; the total adds its quoted logic.",
+    )
+
+
+def table4(lab: Lab) -> Iterator[Item]:
+    design = "bn254", "cortex-m0plus"
+    for column, size in zip(("ram", "rom"), memory(lab, *design), strict=True):
+        yield simulated(_OUR_SOFTWARE, column, size, MEMORY)
+    yield simulated(_OUR_SOFTWARE, "pairing", cycles(lab, *design, "pairing") / 1000, CYCLES)
+    yield derived(_OUR_SOFTWARE, "runtime", pairing_ms(lab, *design), RUNTIME)
+
+
+def table5(lab: Lab) -> Iterator[Item]:
+    kcycles = cycles(lab, "bn254", "dropin", "pairing") / 1000
+    yield simulated(_OUR_HARDWARE, "pairing", kcycles, CYCLES)
+
+
+def figure5(lab: Lab) -> Iterator[Item]:
+    times = {
+        (curve, platform, operation): (
+            milliseconds(cycles(lab, curve, platform, operation)),
+            milliseconds(1000 * quoted("table2", f"{curve}/{platform}", operation)),
+        )
+        for curve in CURVES
+        for platform in PLATFORMS
+        for operation in GROUP_OPERATIONS
+    }
+
+    def draw() -> "Figure":
+        from experiments.papers.unterluggauer2014 import plots  # Matplotlib is slow to load.
+
+        return plots.group_operations(times)
+
+    yield Exhibit(
+        "figure5",
+        "Milliseconds at 48 MHz",
+        ["design", *(name for operation in GROUP_OPERATIONS for name in (operation, "paper"))],
+        [
+            [f"{curve}/{platform}"]
+            + [ms for operation in GROUP_OPERATIONS for ms in times[curve, platform, operation]]
+            for curve in CURVES
+            for platform in PLATFORMS
+        ],
+        "The paper's times are the cycles of its Table 2 at that clock.",
+    )
+    yield Plot("figure5", "the times of the group operations, ours beside the paper's", draw)
+
+
+def figure6(lab: Lab) -> Iterator[Item]:
+    designs = {
+        "drop-in, paper" if row == _OUR_HARDWARE else row: (
+            quoted("table5", row, "dedicated"),
+            quoted("table5", row, "total"),
+            quoted("table5", row, "pairing"),
+        )
+        for row in rows("table5")
+    }
+    dedicated, total, _ = designs["drop-in, paper"]
+    ours = dedicated, total, cycles(lab, "bn254", "dropin", "pairing") / 1000
+
+    def draw() -> "Figure":
+        from experiments.papers.unterluggauer2014 import plots  # Matplotlib is slow to load.
+
+        return plots.area_and_time(designs, ours)
+
+    yield Exhibit(
+        "figure6",
+        "Area, time and their product",
+        ["design", "dedicated (kGE)", "total (kGE)", "kcycles", "total kGE × Mcycles"],
+        [
+            [name, dedicated, total, kcycles, total * kcycles / 1000]
+            for name, (dedicated, total, kcycles) in (designs | {"drop-in, ours": ours}).items()
+        ],
+        "Only the last row's cycles are simulated; the rest is quoted from Table 5.",
+    )
+    yield Plot("figure6", "area against the cycles of a pairing", draw)

@@ -1,0 +1,94 @@
+"""The figures that stand in the paper's sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+from statistics import mean
+
+from experiments.papers.unterluggauer2014 import ecc, performance, schedule
+from experiments.papers.unterluggauer2014.findings import derived, finding, under
+from experiments.papers.unterluggauer2014.hardware import RUNTIME, pairing_mj, pairing_ms
+from experiments.papers.unterluggauer2014.performance import (
+    CURVES,
+    PLATFORMS,
+    cycles,
+)
+from experiments.papers.unterluggauer2014.source import quoted, rows
+from experiments.reproduction.cells import EXACT, Finding, Kind
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.paper import Item
+from pairing_ref import get_curve
+from pairing_ref.program import routine
+
+_PLAIN, *_ACCELERATED = PLATFORMS
+
+
+def text(lab: Lab) -> Iterator[Item]:
+    yield from under("Utilisation (sections 4.4 and 4.5)", performance.utilisation(lab))
+    yield from under("Utilisation (sections 4.4 and 4.5)", performance.multiplication_share(lab))
+    yield from under("The drop-in's pipeline (section 4.5)", schedule.pipeline())
+    yield from under("Times, speed-ups and energy (section 5)", _gains(lab))
+    yield from under("Power and area (sections 5 and 6)", _quoted_ratios())
+    yield from ecc.point_multiplication(lab)
+    yield from under("Inversion (appendix A.2)", _inversion())
+
+
+def _gains(lab: Lab) -> Iterator[Finding]:
+    def speed_ups(platform: str, *operations: str) -> list[float]:
+        return [
+            cycles(lab, curve, _PLAIN, operation) / cycles(lab, curve, platform, operation)
+            for curve in CURVES
+            for operation in operations
+        ]
+
+    for column in ("pairing-abstract", "pairing-section5"):
+        yield derived("bn254/dropin", column, pairing_ms(lab, "bn254", "dropin"), RUNTIME)
+    yield derived(f"bn254/{_PLAIN}", "pairing", pairing_ms(lab, "bn254", _PLAIN), RUNTIME)
+    formula = "Our Cortex-M0+ cycles ÷ this platform's; the extreme over both curves."
+    fields, groups = speed_ups("mac", "fp-mul"), speed_ups("mac", "g2-mul", "gt-exp", "pairing")
+    for row, column, ours in (
+        ("mac", "fp-mul-speedup-min", min(fields)),
+        ("mac", "fp-mul-speedup-max", max(fields)),
+        ("mac", "g2-gt-pairing-speedup-min", min(groups)),
+        ("mac", "g2-gt-pairing-speedup-max", max(groups)),
+        ("dropin", "fp-g1-speedup-max", max(speed_ups("dropin", "fp-mul", "fp-inv", "g1-mul"))),
+        ("dropin", "pairing-speedup-max", max(speed_ups("dropin", "pairing"))),
+    ):
+        yield derived(row, column, ours, formula)
+    ratios = (
+        cycles(lab, "bn254", platform, operation) / cycles(lab, "bn158", platform, operation)
+        for platform in PLATFORMS
+        for operation in performance.GROUP_OPERATIONS
+    )
+    formula = "The mean over the four group operations and the three platforms."
+    yield derived("bn158", "mean-speedup-over-bn254", mean(ratios), formula)
+    for platform in _ACCELERATED:
+        saving = pairing_mj(lab, "bn254", _PLAIN) / pairing_mj(lab, "bn254", platform)
+        yield derived(platform, "energy-reduction", saving, "Of our BN254 energies in Table 3.")
+
+
+def _quoted_ratios() -> Iterator[Finding]:
+    note = "From Tables 3 (BN254) and 5 alone, so this checks only the paper's arithmetic."
+    power = {platform: quoted("table3", f"bn254/{platform}", "power") for platform in PLATFORMS}
+    for platform in _ACCELERATED:
+        yield derived(platform, "power-increase", 100 * (power[platform] / power[_PLAIN] - 1), note)
+    *others, own = (quoted("table5", row, "total") for row in rows("table5"))
+    yield derived("dropin", "total-area-advantage-min", min(others) / own, note)
+    yield derived("dropin", "total-area-advantage-max", max(others) / own, note)
+    dedicated = quoted("table5", "fan", "dedicated") / quoted("table5", "ours/dropin", "dedicated")
+    yield derived("dropin", "dedicated-area-advantage", dedicated, note)
+
+
+def _inversion() -> Iterator[Finding]:
+    """Count the steps of the oracle's chain. A power is known by what it makes of 2."""
+    curve = get_curve("bn158")
+    exponents = {"exp-by-u": curve.u, "exp-by-6u-minus-1": 6 * curve.u - 1}
+    powers = {pow(2, exponent, curve.p): name for name, exponent in exponents.items()}
+    counts = Counter[str]()
+    chain = curve.programs.fermat_inverse().inlined(lambda callee: callee.name != "fp_power")
+    for step in chain.steps:
+        if isinstance(step, routine.Call):
+            counts[powers[step.routine.replay([2], curve.p)[0]]] += 1
+        elif step.kind is routine.Kind.MUL:
+            counts["sqr" if len(set(step.operands)) == 1 else "mul"] += 1
+    for column in (*exponents, "mul", "sqr"):
+        yield finding("fp-inversion", column, counts[column], Kind.COUNTED, EXACT)

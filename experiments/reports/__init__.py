@@ -1,0 +1,1 @@
+"""Reproduced tables, for people and for programs."""

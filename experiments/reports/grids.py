@@ -1,0 +1,197 @@
+"""Cells and exhibits as plain grids of text, which each output format then dresses."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from experiments.reports import wording
+from experiments.reproduction.cells import Cell, Kind
+from experiments.reproduction.paper import Exhibit, Layout
+
+COMPARISON = ("ours", "paper", "Δ")
+_SIDE_BY_SIDE = 3
+_PLAIN_COLUMNS = 7  # As many as fit a page.
+
+Member = TypeVar("Member")
+Label = Callable[[Cell], str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of text. After the first column, each of `groups` spans one `COMPARISON`."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    groups: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+    @property
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers, and so are aligned to the right."""
+        return [
+            index > 0
+            and name != "Δ"
+            and any(row[index].lstrip("+-")[:1].isdigit() for row in self.rows)
+            for index, name in enumerate(self.header)
+        ]
+
+
+def exhibit_grid(exhibit: Exhibit) -> Grid:
+    rows = [[wording.number(value) for value in row] for row in exhibit.rows]
+    return Grid(exhibit.title, exhibit.header, rows, notes=[exhibit.note] * bool(exhibit.note))
+
+
+def cell_grids(cells: Sequence[Cell], layout: Layout) -> Iterator[Grid]:
+    """Yield the grids of one table: those of each topic, then the quoted cells."""
+    notes = _Footnotes()
+    if layout is Layout.PLAIN:
+        yield from [notes.beneath(_plain, cells)] if cells else []
+        return
+    quoted = [cell for cell in cells if cell.finding.kind is Kind.QUOTED]
+    reproduced = (cell for cell in cells if cell.finding.kind is not Kind.QUOTED)
+    for topic in _grouped(reproduced, lambda cell: cell.finding.topic).values():
+        if layout is Layout.LIST:
+            yield notes.beneath(_listed, topic)
+        elif all(map(wording.is_equal, topic)) and _is_table(topic):
+            yield notes.beneath(_plain, topic)
+        elif layout is Layout.GRID:
+            for part in (part for family in _families(topic) for part in _pages(family, _row)):
+                yield notes.beneath(_rows_across, part)
+        else:
+            for part in _pages(topic, wording.column_label):
+                yield notes.beneath(_columns_across, part)
+    if quoted:
+        yield notes.beneath(_plain if _is_table(quoted) else _quoted_list, quoted)
+
+
+class _Footnotes:
+    """Numbers a table's remarks, and sets each beneath the first grid that refers to it."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def beneath(self, arrange: "Arrangement", cells: Sequence[Cell]) -> Grid:
+        """Return `cells` arranged. A remark on all of them needs no mark."""
+        known = len(self._numbers)
+        grid = arrange(cells, self)
+        fresh = [f"[{number}] {text}" for text, number in self._numbers.items() if number > known]
+        return replace(grid, notes=[*_shared(cells), *fresh])
+
+    def marked(self, text: str, cells: Sequence[Cell], *wider: Sequence[Cell]) -> str:
+        """Return `text` with marks for what all `cells` share, and none of the `wider` sets."""
+        covered = {remark for others in wider for remark in _shared(others)}
+        numbers = [
+            str(self._numbers.setdefault(remark, len(self._numbers) + 1))
+            for remark in _shared(cells)
+            if remark not in covered
+        ]
+        return f"{text} [{','.join(numbers)}]".strip() if numbers else text
+
+
+Arrangement = Callable[[Sequence[Cell], _Footnotes], Grid]
+
+
+def _listed(cells: Sequence[Cell], notes: _Footnotes) -> Grid:
+    rows = []
+    for cell in cells:
+        *values, difference = _compared(cell)
+        marked = notes.marked(difference, [cell], cells)
+        rows.append([_name(cell), cell.finding.kind.value, *values, marked])
+    return Grid(cells[0].finding.topic, ["", "kind", *COMPARISON], rows)
+
+
+def _quoted_list(cells: Sequence[Cell], notes: _Footnotes) -> Grid:
+    rows = [[_name(c), wording.printed(c), notes.marked("", [c], cells)] for c in cells]
+    return Grid("Quoted", ["", "paper", ""], rows)
+
+
+def _rows_across(cells: Sequence[Cell], notes: _Footnotes) -> Grid:
+    groups, rows = _matrix(cells, notes, wording.column_label, _row, _compared)
+    return Grid(_title(cells), ["", *COMPARISON * len(groups)], rows, groups)
+
+
+def _columns_across(cells: Sequence[Cell], notes: _Footnotes) -> Grid:
+    groups, rows = _matrix(cells, notes, _row, wording.column_label, _compared)
+    return Grid(_title(cells), ["", *COMPARISON * len(groups)], rows, groups)
+
+
+def _plain(cells: Sequence[Cell], notes: _Footnotes) -> Grid:
+    def shown(cell: Cell) -> list[str]:
+        if cell.finding.ours is None or wording.is_equal(cell):
+            return [wording.printed(cell)]
+        return [f"{wording.ours(cell)} (paper: {wording.printed(cell)}){' !' * cell.fails}"]
+
+    columns, rows = _matrix(cells, notes, _row, wording.column_label, shown)
+    verdict = ", and equal to the paper's" * all(map(wording.is_equal, cells))
+    return Grid(_title(cells) + verdict, ["", *columns], rows)
+
+
+def _matrix(
+    cells: Sequence[Cell],
+    notes: _Footnotes,
+    down: Label,
+    across: Label,
+    show: Callable[[Cell], list[str]],
+) -> tuple[list[str], list[list[str]]]:
+    """Return the headings across, and the rows. A remark on a whole line marks its heading."""
+    columns, blank = _grouped(cells, across), [""] * len(show(cells[0]))
+    headings = [notes.marked(name, column, cells) for name, column in columns.items()]
+    rows = []
+    for name, line in _grouped(cells, down).items():
+        row, found = [notes.marked(name, line, cells)], {across(cell): cell for cell in line}
+        for heading, column in columns.items():
+            if cell := found.get(heading):
+                *texts, last = show(cell)
+                row += [*texts, notes.marked(last, [cell], line, column)]
+            else:
+                row += blank
+        rows.append(row)
+    return headings, rows
+
+
+def _compared(cell: Cell) -> list[str]:
+    return [wording.ours(cell), wording.printed(cell), wording.difference(cell)]
+
+
+def _families(cells: Sequence[Cell]) -> Iterable[Sequence[Cell]]:
+    """Keep rows such as bn158/… together, if they are enough to fill a grid."""
+    families = _grouped(cells, lambda cell: _row(cell).partition("/")[0]).values()
+    is_full = all(len(_grouped(family, _row)) >= _SIDE_BY_SIDE for family in families)
+    return families if is_full else [cells]
+
+
+def _pages(cells: Sequence[Cell], across: Label) -> Iterable[Sequence[Cell]]:
+    names = list(_grouped(cells, across))
+    return _grouped(cells, lambda cell: names.index(across(cell)) // _SIDE_BY_SIDE).values()
+
+
+def _is_table(cells: Sequence[Cell]) -> bool:
+    """Tell whether `cells` fill at least half of a table that fits the page."""
+    rows, columns = len(_grouped(cells, _row)), len(_grouped(cells, wording.column_label))
+    return columns <= _PLAIN_COLUMNS and 2 * len(cells) >= rows * columns
+
+
+def _grouped(cells: Iterable[Cell], key: Callable[[Cell], Member]) -> dict[Member, list[Cell]]:
+    groups: dict[Member, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(key(cell), []).append(cell)
+    return groups
+
+
+def _shared(cells: Sequence[Cell]) -> list[str]:
+    return [text for text in cells[0].remarks if all(text in cell.remarks for cell in cells)]
+
+
+def _title(cells: Sequence[Cell]) -> str:
+    kinds = " and ".join(dict.fromkeys(cell.finding.kind.value for cell in cells))
+    topic = cells[0].finding.topic
+    return f"{topic}: {kinds}" if topic else kinds.capitalize()
+
+
+def _row(cell: Cell) -> str:
+    return cell.finding.row
+
+
+def _name(cell: Cell) -> str:
+    return f"{_row(cell)}: {wording.column_label(cell)}"

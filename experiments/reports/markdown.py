@@ -1,0 +1,44 @@
+"""Reports as Markdown with GitHub's tables."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from experiments.reports.grids import COMPARISON, Grid
+from experiments.reports.outline import Block, Heading, outline
+
+if TYPE_CHECKING:
+    from experiments.reproduction.report import Report
+
+_SPECIAL = re.compile(r"[\\`*_<>|&$~]|(?<=\])[(:]")
+
+
+def as_markdown(report: "Report") -> str:
+    return "\n\n".join(part for block in outline(report) for part in _paragraphs(block)) + "\n"
+
+
+def _paragraphs(block: Block) -> Iterator[str]:
+    if isinstance(block, Heading):
+        yield f"{'#' * block.level} {_escape(block.text)}"
+    elif isinstance(block, Grid):
+        yield from [f"**{_escape(block.title)}**"] * bool(block.title)
+        yield _table(block)
+        yield from map(_escape, block.notes)
+    elif isinstance(block, str):
+        yield _escape(block)
+
+
+def _table(grid: Grid) -> str:
+    header = list(grid.header)
+    for index, group in enumerate(grid.groups):
+        header[1 + index * len(COMPARISON)] = f"{group}: {COMPARISON[0]}"
+    rule = ["--:" if numeric else "---" for numeric in grid.numeric]
+    return "\n".join(map(_line, [header, rule, *grid.rows]))
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(map(_escape, cells))} |"
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))

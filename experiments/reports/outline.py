@@ -1,0 +1,59 @@
+"""A report as a sequence of headings, grids, plots and paragraphs, whatever its format."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from experiments.reports.grids import Grid, cell_grids, exhibit_grid
+from experiments.reports.wording import summary
+from experiments.reproduction.cells import Kind, Status
+from experiments.reproduction.paper import Plot
+
+if TYPE_CHECKING:
+    from experiments.reproduction.report import Report, Section
+
+_LEGEND = (
+    "Simulated: measured on a running model whose output matched the oracle. Counted: operations"
+    " of the oracle. Derived: a formula over those and quoted inputs. Quoted: the paper's figure,"
+    " which is an input or beyond simulation. Δ is ours less the paper's; ! fails the check."
+)
+
+
+class Heading(NamedTuple):
+    """Level 1 is a paper, and level 2 one of its tables, which `pairsim reproduce` calls `name`."""
+
+    level: int
+    text: str
+    name: str = ""
+
+
+Block = Heading | Grid | Plot | str
+
+
+def outline(report: "Report") -> Iterator[Block]:
+    for paper, sections in groupby(report.sections, lambda section: section.paper):
+        yield Heading(1, paper.citation)
+        for section in sections:
+            yield Heading(2, section.table.title, section.name)
+            yield from cell_grids(section.cells, section.table.layout)
+            yield from map(exhibit_grid, section.exhibits)
+            yield from section.plots
+            if section.cells:
+                yield summary(section.cells)
+    if len(report.sections) > 1 and report.cells:
+        yield Heading(1, "In all")
+        header = ["", "reproduced", "within tolerance", "explained", "failing", "quoted"]
+        yield Grid("", header, [_tally(section) for section in report.sections if section.cells])
+        yield summary(report.cells)
+        yield _LEGEND
+    yield "; ".join(f"{name}: {value}" for name, value in report.provenance.items())
+
+
+def _tally(section: "Section") -> list[str]:
+    verdicts = Counter(cell.status for cell in section.cells)
+    quoted = sum(cell.finding.kind is Kind.QUOTED for cell in section.cells)
+    failing = sum(cell.fails for cell in section.cells)
+    reproduced = len(section.cells) - quoted
+    counts = reproduced, verdicts[Status.WITHIN], verdicts[Status.EXPLAINED], failing, quoted
+    return [section.name, *map(str, counts)]

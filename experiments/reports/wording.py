@@ -1,0 +1,66 @@
+"""How numbers, cells and verdicts read in every format."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from experiments.published import Value
+from experiments.reproduction.cells import Cell, Kind
+
+_UNITS = {"kge": "kGE", "mhz": "MHz", "mj": "mJ", "mw": "mW", "percent": "%", "us": "µs"}
+_LONGEST_DECIMAL = 10**15
+
+
+def number(value: Value | None) -> str:
+    """Return an integer whole, and any other number with at least three significant digits."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, int):
+        return f"{value:,}" if abs(value) < _LONGEST_DECIMAL else f"{value:#x}"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value)))) if value else 0}f}"
+
+
+def printed(cell: Cell) -> str:
+    """Return the published figure with the digits that its paper gave."""
+    figure = cell.published
+    is_decimal = isinstance(figure.value, int) and "0x" not in figure.text
+    return f"{figure.value:,}" if is_decimal else figure.text
+
+
+def ours(cell: Cell) -> str:
+    return printed(cell) if is_equal(cell) else number(cell.finding.ours)
+
+
+def is_equal(cell: Cell) -> bool:
+    return cell.finding.ours == cell.published.value
+
+
+def difference(cell: Cell) -> str:
+    """Return ours less the paper's, in percent or in points. "!" marks a cell that fails."""
+    if cell.deviation is None or is_equal(cell):
+        text = "" if cell.finding.ours is None else "=" if is_equal(cell) else "≠"
+    elif cell.published.unit == "percent":
+        text = f"{cell.deviation * abs(float(cell.published.value)) / 100:+z.1f} pt"
+    else:
+        text = f"{cell.deviation:+z.1f}%"
+    return text + " !" * cell.fails
+
+
+def column_label(cell: Cell) -> str:
+    unit = cell.published.unit
+    return cell.finding.column + (f" ({_UNITS.get(unit, unit)})" if unit else "")
+
+
+def summary(cells: Sequence[Cell]) -> str:
+    """Return a sentence that counts reproduced and quoted cells apart."""
+    reproduced = [cell for cell in cells if cell.finding.kind is not Kind.QUOTED]
+    quoted = f"{len(cells) - len(reproduced)} quoted"
+    if not reproduced:
+        return f"Cells: {quoted}."
+    kinds = _tally(cell.finding.kind for cell in reproduced)
+    verdicts = _tally(cell.status for cell in reproduced)
+    return f"Cells: {len(reproduced)} reproduced ({kinds}; {verdicts}), {quoted}."
+
+
+def _tally(names: Iterable[str]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in Counter(names).most_common())

@@ -1,0 +1,1 @@
+"""The machinery that sets our results beside published ones, whatever the paper."""

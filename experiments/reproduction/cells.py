@@ -1,0 +1,150 @@
+"""A cell: one published number beside ours, and the verdict on their difference."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from experiments.published import Figure, Value
+
+# Results are deterministic; this only spares a recorded cause the digits of its value.
+_DRIFT = 0.005
+
+
+class Kind(StrEnum):
+    SIMULATED = "simulated"  # Measured on a running model whose output matched the oracle.
+    COUNTED = "counted"  # Operations counted while the oracle ran.
+    DERIVED = "derived"  # A stated formula over our other cells and quoted inputs.
+    QUOTED = "quoted"  # A model's input, or what no simulation here can give.
+
+
+class Status(StrEnum):
+    WITHIN = "within tolerance"
+    EXPLAINED = "explained"
+    UNCHECKED = "no tolerance"
+    OUTSIDE = "outside tolerance"
+    DRIFTED = "drifted from its cause"
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A share of the published value plus an amount in its unit. `one_sided` allows any less."""
+
+    relative: float = 0.0
+    absolute: float = 0.0
+    one_sided: bool = False
+
+    def admits(self, ours: Value, published: Value) -> bool:
+        if isinstance(ours, str) or isinstance(published, str):
+            return ours == published
+        excess = ours - published if self.one_sided else abs(ours - published)
+        return excess <= self.relative * abs(published) + self.absolute
+
+    def __str__(self) -> str:
+        parts = [f"{100 * self.relative:g}%"] * bool(self.relative)
+        parts += [f"{self.absolute:g}"] * bool(self.absolute)
+        if not parts:
+            return "at most" if self.one_sided else "exact"
+        return ("+" if self.one_sided else "±") + " + ".join(parts)
+
+
+EXACT = Tolerance()
+
+
+class Cause(NamedTuple):
+    """The measured reason for a deviation, and our value when that reason was established."""
+
+    text: str
+    explains: Value
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Our value for a published cell, in that cell's unit. A `tolerance` of None checks nothing."""
+
+    row: str
+    column: str
+    ours: Value | None
+    kind: Kind
+    tolerance: Tolerance | None = None
+    _: KW_ONLY
+    note: str = ""
+    cause: Cause | None = None
+    topic: str = ""  # Reports set the cells of each topic apart, under this heading.
+
+
+class Record(NamedTuple):
+    """The columns of a cell in JSON, CSV and DataFrames."""
+
+    paper: str
+    table: str
+    row: str
+    column: str
+    unit: str
+    published: Value
+    ours: Value | None
+    kind: str
+    note: str
+    deviation_percent: float | None
+    tolerance: str | None
+    status: str | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    paper: str
+    table: str
+    published: Figure
+    finding: Finding
+
+    @property
+    def deviation(self) -> float | None:
+        """How far ours lies above the published value, in percent of it."""
+        ours, published = self.finding.ours, self.published.value
+        if ours is None or isinstance(ours, str) or isinstance(published, str) or not published:
+            return None
+        return 100 * (ours - published) / abs(published)
+
+    @property
+    def status(self) -> Status:
+        ours, tolerance, cause = self.finding.ours, self.finding.tolerance, self.finding.cause
+        if ours is None:
+            return Status.UNCHECKED
+        if cause:
+            holds = Tolerance(_DRIFT).admits(ours, cause.explains)
+            return Status.EXPLAINED if holds else Status.DRIFTED
+        if tolerance is None:
+            return Status.UNCHECKED
+        return Status.WITHIN if tolerance.admits(ours, self.published.value) else Status.OUTSIDE
+
+    @property
+    def fails(self) -> bool:
+        return self.status in (Status.OUTSIDE, Status.DRIFTED)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Our remarks, then the one that came with the published figure."""
+        cause = self.finding.cause.text if self.finding.cause else ""
+        source = f"Published figure: {self.published.note}." if self.published.note else ""
+        return tuple(filter(None, (self.finding.note, cause, source)))
+
+    @property
+    def note(self) -> str:
+        return " ".join(self.remarks)
+
+    def record(self) -> dict[str, Value | None]:
+        """Return the cell as reports and DataFrames give it."""
+        finding = self.finding
+        return Record(
+            paper=self.paper,
+            table=self.table,
+            row=finding.row,
+            column=finding.column,
+            unit=self.published.unit,
+            published=self.published.value,
+            ours=finding.ours,
+            kind=finding.kind.value,
+            note=self.note,
+            deviation_percent=None if self.deviation is None else round(self.deviation, 2),
+            tolerance=str(finding.tolerance) if finding.tolerance else None,
+            status=None if finding.ours is None else self.status.value,
+        )._asdict()

@@ -1,0 +1,66 @@
+"""How a paper says what we reproduce of it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from experiments.published import Value
+from experiments.reproduction.cells import Finding
+from experiments.reproduction.lab import Lab
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A table of our own results that have no published counterpart, and so are no cells."""
+
+    name: str
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Value | None]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A figure, drawn only if it is to be shown or saved."""
+
+    name: str
+    title: str
+    draw: Callable[[], "Figure"]
+
+
+Item = Finding | Exhibit | Plot
+
+
+class Layout(Enum):
+    """How a table's reproduced cells are best read. Except in `PLAIN`, quoted ones follow apart."""
+
+    LIST = auto()  # One line for each cell.
+    GRID = auto()  # Its rows side by side, three at a time, each with ours and the paper's.
+    COLUMNS = auto()  # Its columns side by side in the same way, and one line for each row.
+    PLAIN = auto()  # As printed, one value to a cell: for text, and for what is all quoted.
+
+
+def _nothing(_lab: Lab) -> Iterable[Item]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table or figure. Each published cell for which `produce` yields nothing is `quoted`."""
+
+    name: str
+    title: str
+    produce: Callable[[Lab], Iterable[Item]] = _nothing
+    layout: Layout = Layout.LIST
+
+
+@dataclass(frozen=True)
+class Paper:
+    name: str
+    citation: str
+    tables: tuple[Table, ...]
