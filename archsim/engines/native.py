@@ -112,7 +112,14 @@ class NativeEngine(PythonEngine):
         bus, ports = self.bus, self.bus.ports
 
         def service(function: Callable[..., Any], result: Any, *arguments: Any) -> c_void_p:
-            callback = self.emulator.callback(CFUNCTYPE(result, *arguments), function)
+            def serve(*values: Any) -> Any:
+                try:
+                    return function(*values)
+                except BaseException:
+                    self.run.stop_at = 0  # C carries on: it must not start another instruction.
+                    raise
+
+            callback = self.emulator.callback(CFUNCTYPE(result, *arguments), serve)
             return ctypes.cast(callback, c_void_p)
 
         def master(index: int) -> ExtensionCpu | BusPort:

@@ -2,6 +2,7 @@
 
 Effect extension_execute(MacState *state, Cpu *cpu, unsigned which, uint32_t encoding) {
     if (which == MRS) {
+        if (MRS_D(encoding) == 15) return DEFER; /* Python refuses to write PC. */
         cpu_set(cpu, MRS_D(encoding), cpu_get(cpu, CONTROL) | state->enabled << CONTROL_BIT);
         return replaces(0);
     }
