@@ -127,6 +127,8 @@ class Machine:
         """
         self.reset(initialise=False)
         image = self.image
+        if image.lacks_main:
+            raise InputError(f"{image.name} has no main: name a function to call (--call)")
         if table := image.vector_table:
             if not self._memory.is_ram(table.stack_top - 4, 4):
                 raise InputError(

@@ -5,23 +5,24 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from archsim.machine import Machine
-from archsim.plugins.probe import EXCEPTION_ENTRY, EXCEPTION_RETURN, Batch, Probe
+from archsim.plugins.probe import Batch, Probe
 from archsim.probes.call_tree import CallTree, Node
 from archsim.probes.profile_files import callgrind, speedscope
+from archsim.probes.steps import step_mnemonic
 from firmware_loader.files import write_atomically
 from firmware_loader.images import Image
-from isa.armv6m import Kind, decode
+from isa.armv6m import decode
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MARKERS = {EXCEPTION_ENTRY: "(exception entry)", EXCEPTION_RETURN: "(exception return)"}
 _WIDE = 1 << 16  # The encodings from here on have 32 bits.
+_BL = 0xF000_F800
 _ROWS = 20
 
 
@@ -46,13 +47,15 @@ class Profile(Probe):
         machine.call("f", probes=[profile])
         print(profile)
 
-    `functions` and `mix` each sum to `cycles`, and list the costliest first.
+    `functions` and `mix` each sum to `cycles`, and list the costliest first. `count_call`
+    charges the caller's BL to the first function, so that they sum to the cycles of a `Device`.
     """
 
     functions: dict[str, FunctionCost]
     mix: dict[str, InstructionCost]
 
-    def __init__(self) -> None:
+    def __init__(self, *, count_call: bool = False) -> None:
+        self._count_call = count_call
         self._clear(Image("no run", ()))
 
     def start(self, machine: Machine) -> None:
@@ -71,6 +74,11 @@ class Profile(Probe):
         )
 
     def finish(self) -> None:
+        first = next(iter(self._tree.root.children.values()), None)
+        if first and self._count_call:
+            cycles = self._machine.platform.core.cycles(decode(_BL))
+            first.self_cycles += cycles
+            self._wide[_BL, cycles] += 1
         self._tree.close()
         self.functions = _by_function(self._tree.root)
         self.mix = self._by_mnemonic()
@@ -94,6 +102,15 @@ class Profile(Probe):
             for node in self._tree.root.descendants()
             if node.name in functions and node.callers.isdisjoint(functions)
         )
+
+    def record(self) -> dict[str, Any]:
+        """Return everything as plain values, as `--profile --format json` prints them."""
+        return {
+            "cycles": self.cycles,
+            "stack_bytes": self.stack_bytes,
+            "functions": {name: cost._asdict() for name, cost in self.functions.items()},
+            "mix": {name: cost._asdict() for name, cost in self.mix.items()},
+        }
 
     def to_frame(self) -> "pd.DataFrame":
         """Return `functions`, indexed by name."""
@@ -134,17 +151,10 @@ class Profile(Probe):
         tallies += [(wide, count, count * cycles) for (wide, cycles), count in self._wide.items()]
         counts, costs = Counter[str](), Counter[str]()
         for encoding, count, cycles in tallies:
-            mnemonic = self._mnemonic(encoding)
+            mnemonic = step_mnemonic(self._machine, encoding)
             counts[mnemonic] += count
             costs[mnemonic] += cycles
         return {name: InstructionCost(counts[name], cycles) for name, cycles in costs.most_common()}
-
-    def _mnemonic(self, encoding: int) -> str:
-        if encoding in MARKERS:
-            return MARKERS[encoding]
-        if decode(encoding).kind is Kind.CONDITIONAL_BRANCH:
-            return "b<cond>"
-        return self._machine.disassemble(0, encoding).split()[0]
 
     def _tables(self, rows: int) -> list[list[list[str]]]:
         """Return the cells of both tables. A last row holds the rest, so that they still sum."""

@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
-from archsim import Run
+from archsim import Device, Run
 from archsim.catalogue import open_device
 from experiments.cli.options import Integer, format_option
+from experiments.cli.probe_options import Probing, probe_options
 from experiments.progress import progress_bar
+from pairing_ref.errors import InputError
 
 
 @click.command("bench")
@@ -24,9 +26,16 @@ from experiments.progress import progress_bar
 @click.option("--toolchain", help="clang, or gcc where it is installed.  [default: clang]")
 @click.option("--seed", type=Integer(), help="For the inputs and the randomisation.  [default: 0]")
 @click.option("--stats", is_flag=True, help="Also measure how busy the RAM and peripherals are.")
+@probe_options
 @format_option("text", "json")
 def command(
-    operation: str, curve: str, platform: str, stats: bool, output_format: str, **options: Any
+    operation: str,
+    curve: str,
+    platform: str,
+    stats: bool,
+    probing: Probing,
+    output_format: str,
+    **options: Any,
 ) -> None:
     """Run one operation on random inputs, and check it against the oracle.
 
@@ -34,12 +43,18 @@ def command(
     offers.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    with progress_bar("Cycles") as show:
-        run = open_device(platform, curve, **given).bench(operation, stats=stats, progress=show)
+    with probing.attached(count_call=True) as probes, progress_bar("Cycles") as show:
+        device = open_device(platform, curve, **given)
+        if isinstance(device, Device):
+            run = device.bench(operation, **probes | {"stats": stats, "progress": show})
+        elif probes:
+            raise InputError(f"{platform} has no Thumb CPU for --profile, --trace, --vcd or --gdb")
+        else:
+            run = device.bench(operation, stats=stats, progress=show)
     if output_format == "json":
-        click.echo(json.dumps(run.record(), indent=2))
+        click.echo(json.dumps(run.record() | probing.record(), indent=2))
     else:
-        click.echo(_as_text(run))
+        click.echo(_as_text(run) + probing.text())
 
 
 def _as_text(run: Run) -> str:

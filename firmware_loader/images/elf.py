@@ -23,7 +23,7 @@ def parse_elf(file: Path, content: bytes) -> Image:
         _check_header(name, elf, len(content))
         sections = tuple(_sections(elf, content) if elf.num_sections() else _segments(elf, content))
         entries = list(symbol_entries(elf))
-        if any(entry.name == "$a" and entry["st_value"] == elf["e_entry"] for entry in entries):
+        if _starts_in_arm_state(elf["e_entry"], entries):
             raise InputError(f"{name} holds ARM code, and the core runs Thumb only: {_REBUILD}")
         symbols, entry = tuple(_symbols(elf, entries)), elf["e_entry"] & ~1
         return Image(name, sections, symbols, entry, compiler=_compiler(elf), elf=file)
@@ -51,6 +51,13 @@ def _check_header(name: str, elf: ELFFile, file_size: int) -> None:
     needed = elf["e_shoff"] + elf["e_shnum"] * elf["e_shentsize"]
     if needed > file_size:
         raise EOFError(f"it has {file_size:,} bytes and its header promises {needed:,}")
+
+
+def _starts_in_arm_state(start: int, entries: list[Entry]) -> bool:
+    """Mapping symbols mark where ARM code (`$a`) and Thumb code (`$t`) begin."""
+    marks = [(e["st_value"], e.name[:2]) for e in entries if e.name.startswith(("$a", "$t"))]
+    _, state = max((mark for mark in marks if mark[0] <= start), default=(0, "$t"))
+    return state == "$a"
 
 
 def _sections(elf: ELFFile, content: bytes) -> Iterator[Section]:

@@ -60,6 +60,7 @@ class Image:
     symbols: tuple[Symbol, ...] = ()
     entry: int | None = None
     is_flat: bool = False
+    lacks_main: bool = False  # Its start-up code has nothing to call.
     compiler: str | None = None
     elf: Path | None = None  # For a debugger.
 

@@ -56,7 +56,14 @@ def compile_sources(
         draft.write_bytes(content)
 
     image = read_image(cached([hashlib.sha256(content).hexdigest()], ".elf", keep))
-    return replace(image, name=sources[0].name, compiler=tools.description)
+    image = replace(image, name=sources[0].name, compiler=tools.description)
+    return replace(image, lacks_main=_lacks_main(image))
+
+
+def _lacks_main(image: Image) -> bool:
+    table, ours = image.vector_table, "__default_reset"
+    starts_with_ours = table and ours in image and table.reset & ~1 == image.address_of(ours)
+    return bool(starts_with_ours) and "main" not in image and "_start" not in image
 
 
 def _linker_script(memory: Sequence[Region]) -> str:

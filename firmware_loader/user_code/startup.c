@@ -41,7 +41,8 @@ WEAK void *_sbrk(ptrdiff_t size) {
 
 WEAK void _fini(void) {}
 
-WEAK void Reset_Handler(void) {
+/* The loader knows this name, to tell whether the sources brought a Reset_Handler. */
+void __default_reset(void) {
     const uint32_t *stored = __data_load__;
     for (volatile uint32_t *word = __data_start__; word < __data_end__; word++) *word = *stored++;
     for (volatile uint32_t *word = __bss_start__; word < __bss_end__; word++) *word = 0;
@@ -49,6 +50,8 @@ WEAK void Reset_Handler(void) {
     if (_start) _start();
     exit(main ? main(0, (char *[]){NULL}) : 0);
 }
+
+WEAK __attribute__((alias("__default_reset"))) Handler Reset_Handler;
 
 /* A handler that the sources do not define is 0, which the simulator reports if it is needed. */
 #define EACH_IRQ(X)                                                                             \

@@ -1,0 +1,1 @@
+"""Debugging a run with GDB."""

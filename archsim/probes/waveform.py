@@ -1,0 +1,95 @@
+"""The signals of the CPU, the bus, the arbiter and the peripherals, cycle by cycle."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache
+from os import PathLike
+
+from archsim.machine import Machine
+from archsim.plugins.probe import Batch, Probe, Tick, Transfer
+from archsim.probes.steps import step_text
+from archsim.probes.vcd import Dump, Value
+
+_LANE = {"active": 1, "write": 1, "address": 32, "data": 32, "size": 3}
+
+
+class Waveform(Probe):
+    """Writes the cycles of the instructions that start in `window` to the VCD file `path`."""
+
+    watches_bus = True
+
+    def __init__(self, path: str | PathLike[str], window: range = Probe.window) -> None:
+        self.path, self.window = path, window
+
+    def start(self, machine: Machine) -> None:
+        @cache
+        def describe(address: int, encoding: int) -> dict[str, Value]:
+            function = machine.image.function_at(address)
+            return {
+                "cpu.pc": address,
+                "cpu.function": function.name if function else "",
+                "cpu.instruction": step_text(machine, address, encoding),
+            }
+
+        self._describe = describe
+        self._rams = [region for region in machine.platform.memory if region.writable]
+        widths = _widths(machine)
+        self._dump = Dump(self.path, widths)
+        self._changes: defaultdict[int, dict[str, Value]] = defaultdict(dict)
+        self._changes[self.window.start] = {
+            name: 0 if widths[name] == 1 else None for name in widths
+        }
+
+    def observe(self, batch: Batch) -> None:
+        for cycle, address, encoding, sp in batch.steps.tolist():
+            self._changes[cycle] |= self._describe(address, encoding) | {"cpu.sp": sp}
+        for tick in batch.ticks:
+            self._add_tick(tick)
+        for transfer in batch.transfers:
+            self._add_transfer(transfer)
+        self._changes[batch.end].setdefault("cpu.pc", None)  # So that the last step has an end.
+        complete = [cycle for cycle in self._changes if cycle < batch.end]
+        self._dump.write({cycle: self._changes.pop(cycle) for cycle in complete})
+
+    def finish(self) -> None:
+        try:
+            self._dump.write(self._changes)
+        finally:
+            self._dump.close()
+
+    def _add_tick(self, tick: Tick) -> None:
+        name = tick.peripheral
+        self._changes[tick.cycle] |= {f"{name}.{key}": value for key, value in tick.signals.items()}
+        self._pulse(tick.cycle, {f"{name}.busy": 1, f"arbiter.{name}_waits": tick.stalled})
+
+    def _add_transfer(self, transfer: Transfer) -> None:
+        cycle, master = transfer.cycle, transfer.master
+        is_second = self._changes[cycle].get(f"bus.{master}.active")
+        lane = f"bus.{master}_2" if is_second else f"bus.{master}"
+        values = (1, transfer.is_store, transfer.address, transfer.value, transfer.size)
+        self._pulse(
+            cycle, {f"{lane}.{key}": value for key, value in zip(_LANE, values, strict=True)}
+        )
+        if any(ram.holds(transfer.address) for ram in self._rams):
+            self._pulse(cycle, {f"arbiter.{master}_granted": 1})
+        for lost in range(cycle - transfer.waited, cycle):
+            self._pulse(lost, {"arbiter.cpu_waits": 1})
+
+    def _pulse(self, cycle: int, values: Mapping[str, Value]) -> None:
+        """Set signals for one cycle. Afterwards flags are 0, and buses are not driven."""
+        self._changes[cycle] |= values
+        for name in values:
+            is_bus = name.endswith((".address", ".data", ".size"))
+            self._changes[cycle + 1].setdefault(name, None if is_bus else 0)
+
+
+def _widths(machine: Machine) -> dict[str, int]:
+    """Return the numeric signals that exist even if nothing happens."""
+    widths, lanes = {"cpu.pc": 32, "cpu.sp": 32}, ["cpu"]
+    names = [peripheral.name for peripheral in machine.peripherals]
+    for name in names:
+        lanes += [name, f"{name}_2"][: machine.platform.ram_ports]
+        widths[f"{name}.busy"] = 1
+    for master in ("cpu", *names):
+        widths |= {f"arbiter.{master}_granted": 1, f"arbiter.{master}_waits": 1}
+    return widths | {f"bus.{lane}.{key}": bits for lane in lanes for key, bits in _LANE.items()}

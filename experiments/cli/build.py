@@ -1,0 +1,65 @@
+"""`pairsim build`."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import click
+
+from archsim import Platform, get_platform
+from experiments.cli.options import format_option
+from firmware_loader import build_firmware
+from firmware_loader.files import write_atomically
+from firmware_loader.images.listing import listing
+from isa.armv6m import Instruction, Kind
+from pairing_ref import get_curve
+from pairing_ref.names import canonical
+
+
+@click.command("build")
+@click.option("--curve", required=True, help="For example bn158, bn254 or secp256r1.")
+@click.option("--platform", required=True, help="A name from `pairsim list`, or a Python file.")
+@click.option("--firmware", default="paper", show_default=True, help="paper or tuned.")
+@click.option("--core", default="ches2014", show_default=True, help="For the listing's cycles.")
+@click.option("--wait", default="before-start", show_default=True, help="Or after-start (drop-in).")
+@click.option("--toolchain", default="clang", show_default=True, help="Or gcc, where installed.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default=".",
+    help="The folder to write to.  [default: the current one]",
+)
+@format_option("text", "json")
+def command(
+    curve: str,
+    platform: str,
+    firmware: str,
+    core: str,
+    wait: str,
+    toolchain: str,
+    out: Path,
+    output_format: str,
+) -> None:
+    """Write the ELF file of our firmware, and its listing with each instruction's cycles."""
+    hardware, chosen = get_platform(platform, core=core), get_curve(curve)
+    built = build_firmware(
+        chosen, hardware.arithmetic, profile=firmware, wait=wait, toolchain=toolchain
+    )
+    stem = f"{chosen.name}-{hardware.arithmetic}-{canonical(firmware)}"
+    elf, text = out / f"{stem}.elf", out / f"{stem}.lst"
+    heading = f"{stem} ({hardware.core.name} core, {built.compiler})"
+    write_atomically(elf, built.elf.read_bytes())
+    write_atomically(text, f"{heading}\n\n{listing(built.image, partial(_cycles, hardware))}")
+    if output_format == "json":
+        files = {"elf": str(elf), "listing": str(text), "rom_bytes": built.rom_bytes}
+        names = {"core": hardware.core.name, "compiler": built.compiler}
+        click.echo(json.dumps(files | names, indent=2))
+    else:
+        click.echo(f"{heading}: {built.rom_bytes:,} bytes of ROM\n  {elf}\n  {text}")
+
+
+def _cycles(platform: Platform, instruction: Instruction) -> str:
+    """Return the cost with no stall; a conditional branch has two, not taken and taken."""
+    cycles = platform.core.cycles(instruction, platform.multiplier_cycles)
+    is_conditional = instruction.kind is Kind.CONDITIONAL_BRANCH
+    return f"{cycles}/{cycles + platform.core.refill}" if is_conditional else str(cycles)

@@ -1,0 +1,129 @@
+"""The options that watch a run: `--profile`, `--trace`, `--vcd` and `--gdb`."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from archsim import Fault, GdbServer, Machine, Probe, Profile, Trace, Waveform
+from archsim.debug.server import LOOPBACK
+from archsim.machine import RunOptions
+from experiments.cli.options import Integer
+from pairing_ref.errors import InputError
+
+_PROGRAM_SUFFIXES = (".c", ".h", ".s", ".py", ".elf", ".axf", ".hex", ".bin")
+
+
+def _window(text: str) -> range:
+    start, colon, end = text.partition(":")
+    cycle, whole = Integer(0, Probe.window.stop), Probe.window
+    window = range(cycle(start or whole.start), cycle(end or whole.stop))
+    if not (colon and window):
+        raise ValueError(f"{text!r} is no stretch of cycles such as 1000:2000 or 1000:")
+    return window
+
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_OPTIONS = (
+    click.option("--profile", is_flag=True, help="Show the cycles by function and instruction."),
+    click.option(
+        "--profile-out",
+        type=_FILE,
+        help="Write the profile: *.json for speedscope, *.csv, or else for KCachegrind.",
+    ),
+    click.option("--trace", type=_FILE, help="Write each instruction with its cycle."),
+    click.option("--vcd", type=_FILE, help="Write a waveform for GTKWave."),
+    click.option(
+        "--window",
+        type=_window,
+        metavar="START:END",
+        help="The cycles that --trace and --vcd cover.",
+    ),
+    click.option(
+        "--gdb",
+        type=Integer(0, 65535),
+        metavar="PORT",
+        help="Wait for GDB at this loopback port; 0 picks a free one.",
+    ),
+)
+
+
+@dataclass
+class Probing:
+    """What the user asked to see."""
+
+    profile: bool
+    profile_out: Path | None
+    trace: Path | None
+    vcd: Path | None
+    window: range | None
+    gdb: int | None
+
+    def __post_init__(self) -> None:
+        if self.window and not (self.trace or self.vcd):
+            raise InputError("--window applies to --trace and --vcd: give one of them")
+        if len({file.resolve() for file in self.files}) < len(self.files):
+            raise InputError("--profile-out, --trace and --vcd each need a file of their own")
+        for file in self.files:
+            if file.suffix.lower() in _PROGRAM_SUFFIXES:
+                raise InputError(f"{file} is named like a program, so it will not be overwritten")
+
+    @property
+    def files(self) -> list[Path]:
+        return [file for file in (self.profile_out, self.trace, self.vcd) if file]
+
+    @contextmanager
+    def attached(self, *, count_call: bool = False) -> Iterator[RunOptions]:
+        """Yield the options for one run: none if nothing was asked for."""
+        self._profile = Profile(count_call=count_call)
+        window, options = self.window or Probe.window, RunOptions()
+        probes: list[Probe] = [self._profile] if self.profile or self.profile_out else []
+        probes += [Trace(self.trace, window)] if self.trace else []
+        probes += [Waveform(self.vcd, window)] if self.vcd else []
+        if probes:
+            options["probes"] = probes
+        with ExitStack() as cleanup:
+            if self.gdb is not None:
+                options["driver"] = cleanup.enter_context(GdbServer(self.gdb, on_wait=_invite))
+            try:
+                yield options
+            except (Fault, KeyboardInterrupt):  # The profile tells where a run was stuck.
+                if self.profile and self._profile.cycles:
+                    click.echo(self._profile.table(), err=True)
+                raise
+            finally:
+                if self.profile_out and self._profile.cycles:
+                    self._profile.save(self.profile_out)
+
+    def record(self) -> dict[str, Any]:
+        """Return what to add to a JSON report."""
+        return {"profile": self._profile.record()} if self.profile else {}
+
+    def text(self) -> str:
+        """Return what to append to a text report."""
+        return f"\n\n{self._profile.table()}" if self.profile else ""
+
+
+def probe_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options to a command, which gets them as one argument, `probing`."""
+
+    @wraps(command)
+    def gathering(**arguments: Any) -> None:
+        probing = Probing(**{field.name: arguments.pop(field.name) for field in fields(Probing)})
+        command(probing=probing, **arguments)
+
+    decorated: Callable[..., None] = gathering
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def _invite(server: GdbServer, machine: Machine) -> None:
+    elf = [str(machine.image.elf.absolute())] if machine.image.elf else []
+    words = ["gdb-multiarch", *elf, "-ex", f"target remote {LOOPBACK}:{server.port}"]
+    click.echo(f"waiting for GDB:\n  {shlex.join(words)}", err=True)

@@ -1,0 +1,44 @@
+"""The values that `pairsim run` takes: arguments, places in a program, and memory regions."""
+
+import re
+
+from archsim import Output
+from archsim.loading.memory_map import Span
+from experiments.cli.options import Integer
+from firmware_loader.arguments import Argument
+from isa.memory import KIB
+
+ADDRESS = Integer(0, 0xFFFF_FFFF)
+_UNITS = {"": 1, "k": KIB, "m": KIB * KIB}
+
+
+def parse_argument(text: str) -> Argument:
+    """Read an integer, `hex:BYTES` or `out:SIZE`."""
+    kind, colon, rest = text.strip().lower().partition(":")
+    if not colon:
+        return _read(text, Integer())
+    if kind == "out":
+        return Output(_read(rest, Integer(0)))
+    if kind != "hex":
+        raise ValueError(f"{text!r} is not an integer, hex:BYTES or out:SIZE")
+    digits = re.sub(r"0x|[\s,:_]", "", rest)
+    if not re.fullmatch(r"([0-9a-f]{2})*", digits):
+        raise ValueError(f"{text!r} needs two hex digits for each byte, in memory order")
+    return bytes.fromhex(digits)
+
+
+def parse_place(text: str) -> str | int:
+    """Read an address, or else leave a symbol as it is."""
+    return _read(text, ADDRESS) if text[:1].isdigit() else text
+
+
+def parse_span(text: str) -> Span:
+    """Read BASE:SIZE, where the size may end in K or M."""
+    parts = re.fullmatch(r"(.+):(.+?)(?:([km])(?:i?b)?)?", text.strip().lower())
+    if not parts:
+        raise ValueError(f"{text!r} is not BASE:SIZE, such as 0x20000000:64K")
+    return _read(parts[1], ADDRESS), _read(parts[2], Integer(1)) * _UNITS[parts[3] or ""]
+
+
+def _read(text: str, kind: Integer) -> int:
+    return kind.convert(text, None, None)

@@ -1,0 +1,38 @@
+"""C programs, and building them with the machine's GNU tools."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+FOLDER = Path(__file__).parent
+BOARD = ("-nostartfiles", "-DNEWLIB", f"-T{FOLDER / 'board.ld'}", FOLDER / "board.c")
+# By library.c.
+_WIDE = 0x123456789ABCDEF
+PRINTED = (
+    f"pairing|  -142|-6  |00ff|k%\n{_WIDE**2 >> 32 & 0xFFFFFFFF:08x} {_WIDE // 1000000007} 225\n"
+)
+
+
+def needs(tool):
+    return pytest.mark.skipif(not shutil.which(tool), reason=f"needs {tool}")
+
+
+def _has_newlib():
+    command = ["arm-none-eabi-gcc", "-print-file-name=rdimon.specs"]
+    return shutil.which(command[0]) and "/" in subprocess.check_output(command, text=True)
+
+
+needs_gcc = pytest.mark.skipif(not _has_newlib(), reason="needs arm-none-eabi-gcc with newlib")
+
+
+def gcc(product, *arguments):
+    flags = ("-mcpu=cortex-m0plus", "-mthumb", "-O2", "-g")
+    subprocess.run(["arm-none-eabi-gcc", *flags, *arguments, "-o", product], check=True)
+    return product
+
+
+def objcopy(elf, product, *arguments):
+    subprocess.run(["arm-none-eabi-objcopy", *arguments, elf, product], check=True)
+    return product

@@ -1,0 +1,95 @@
+"""The GDB stub, on a loopback port that each test opens."""
+
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from archsim import Fault, GdbServer, Machine, load_program
+from archsim.debug.packets import Connection
+from pairing_ref.errors import InputError, PairsimError
+from tests.archsim.programs import needs
+from tests.archsim.support import ENGINES, assemble
+
+SOURCE = """volatile int scale = 2;
+__attribute__((noinline)) int times(int x) { return x * scale; }
+int main(void) { return times(scale + 1) + times(scale + 3); }
+"""
+
+
+@contextmanager
+def debugging(body, engine="native"):
+    """Yield a client's connection to a call of `f`, and the future of its result."""
+    machine = Machine("cortex-m0plus", assemble(body), engine=engine)
+    with (
+        GdbServer() as server,
+        ThreadPoolExecutor(1) as pool,
+        socket.create_connection(("127.0.0.1", server.port), timeout=30) as link,
+    ):
+        result = pool.submit(machine.call, "f", driver=server, max_cycles=10**8)
+        yield Connection(link), link, result
+
+
+def ask(client, request):
+    client.send(request)
+    return client.receive()
+
+
+@needs("gdb-multiarch")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_real_gdb_breaks_steps_and_changes_memory_in_no_time(tmp_path, engine):
+    (tmp_path / "a.c").write_text(SOURCE)
+    machine = load_program(tmp_path / "a.c", engine=engine)
+    at_times, whole = machine.run(until="times").cycles, machine.run().cycles
+    with GdbServer() as server:
+        script = [f"target remote 127.0.0.1:{server.port}", "break *times", "continue"]
+        script += ["monitor cycles", "backtrace", "stepi", "monitor cycles", "finish", "continue"]
+        script += ["set var scale = 3", "set $r0 = 4", "continue"]
+        command = ["gdb-multiarch", "-nx", "-batch", "-iex", "set debuginfod enabled off"]
+        command += [machine.image.elf, *(f"-ex={line}" for line in script)]
+        gdb = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+        result = machine.run(driver=server)
+        output = gdb.communicate(timeout=60)[0]
+    assert (result.exit_code, result.cycles) == (6 + 12, whole)
+    counts = [int(line) for line in output.splitlines() if line.isdigit()]
+    assert counts == [at_times, at_times + 2]
+    for expected in ("times (x=3)", "in main ()", "Value returned is $1 = 6", "with code 022"):
+        assert expected in output
+
+
+def test_bad_requests_get_errors_and_a_lost_client_lets_the_run_finish():
+    with debugging("movs r0, #7; bx lr") as (client, link, result):
+        for request in ("m30000000,4", "mxyz", "M0,1:zz", "P63=00000000", "Z0", "qRcmd,f"):
+            assert ask(client, request) == "E01"
+        assert ask(client, "vUnknown") == ask(client, "Z2,20000000,4") == ""
+        link.sendall(b"noise$g#00")
+        assert ask(client, "m0,2") == "0720"
+    assert result.result().return_value == 7
+
+
+def test_ctrl_c_in_gdb_stops_an_endless_loop_and_kill_ends_it():
+    with debugging("1: b 1b") as (client, link, result):
+        client.send("c")
+        link.sendall(b"\x03")
+        assert client.receive() == "S02"
+        ask(client, "k")
+    with pytest.raises(PairsimError, match="GDB ended the run"):
+        result.result()
+
+
+def test_a_fault_stops_for_inspection_and_is_still_raised():
+    with debugging("movs r0, #1; ldr r0, [r0]") as (client, _, result):
+        assert b"unaligned load" in bytes.fromhex(ask(client, "c")[1:])
+        assert client.receive() == "S0b"
+        assert ask(client, "g").startswith("01000000")
+    with pytest.raises(Fault, match="unaligned load"):
+        result.result()
+
+
+def test_the_server_listens_on_loopback_alone_and_names_a_port_in_use():
+    with GdbServer() as server:
+        assert server._listener.getsockname()[0] == "127.0.0.1"
+        with pytest.raises(InputError, match=f"port {server.port}: Address already in use"):
+            GdbServer(server.port)

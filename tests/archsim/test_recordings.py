@@ -1,0 +1,103 @@
+"""Traces and waveforms."""
+
+from collections import defaultdict
+
+import pytest
+from vcd.reader import TokenKind, tokenize
+
+from archsim import Fault, Machine, Output, Trace, Waveform
+from isa.dropin import BASE, Command, Register
+from pairing_ref.errors import InputError
+from tests.archsim.support import ENGINES, assemble
+
+LOOP = "movs r1, #2; 1: str r1, [r0]; subs r1, #1; bne 1b; bx lr"
+DROPIN_ADDITION = "\n".join(
+    [
+        f"ldr r3, ={BASE}; movs r1, #4; str r1, [r3, #{Register.LENGTH}]",
+        *(
+            f"str r0, [r3, #{int(pointer)}]"
+            for pointer in (*list(Register)[:3], Register.WORKSPACE)
+        ),
+        f"movs r1, #{int(Command.FP_ADD)}; str r1, [r3, #{Register.CONTROL}]",
+        f"1: ldr r1, [r0]; ldr r1, [r3, #{Register.STATUS}]; cmp r1, #0; bne 1b; bx lr",
+    ]
+)
+
+
+def record(probe, body, platform="cortex-m0plus"):
+    """Return the result, having checked that each engine writes the same file."""
+    files = []
+    for engine in ENGINES:
+        machine = Machine(platform, assemble(body), engine=engine)
+        result = machine.call("f", Output(64), probes=[probe], stats=True)
+        files.append(probe.path.read_text())
+    assert files[0] == files[1]
+    return result
+
+
+def read_vcd(path, cycles):
+    """Return each signal's value in each of `cycles`."""
+    scope, names, changes, now = [], {}, defaultdict(dict), 0
+    with path.open("rb") as stream:
+        for token in tokenize(stream):
+            if token.kind is TokenKind.SCOPE:
+                scope.append(token.data.ident)
+            elif token.kind is TokenKind.UPSCOPE:
+                scope.pop()
+            elif token.kind is TokenKind.VAR:
+                names[token.data.id_code] = ".".join([*scope[1:], token.data.reference])
+            elif token.kind is TokenKind.CHANGE_TIME:
+                now = token.data
+            elif token.kind.name.startswith("CHANGE_"):
+                changes[names[token.data.id_code]][now] = token.data.value
+    return {
+        name: [values[max(at for at in values if at <= cycle)] for cycle in cycles]
+        for name, values in changes.items()
+    }
+
+
+def test_a_trace_stamps_the_instructions_that_start_in_its_window(tmp_path):
+    record(Trace(tmp_path / "t", range(2, 9)), LOOP)
+    assert [line.split(maxsplit=3) for line in (tmp_path / "t").read_text().splitlines()[2:]] == [
+        ["3", "00000004", "f+0x4", "subs r1, #1"],
+        ["4", "00000006", "f+0x6", "bne #2"],
+        ["6", "00000002", "f+0x2", "str r1, [r0]"],
+        ["8", "00000004", "f+0x4", "subs r1, #1"],
+    ]
+
+
+def test_a_trace_survives_the_fault_that_it_explains(tmp_path):
+    with pytest.raises(Fault):
+        Machine("mac", assemble("nop; udf #0")).call("f", probes=[Trace(tmp_path / "t")])
+    assert (tmp_path / "t").read_text().endswith("udf #0\n")
+
+
+@pytest.mark.parametrize("probe", [Trace, Waveform])
+def test_an_endless_loop_cannot_fill_the_disk(tmp_path, monkeypatch, probe):
+    monkeypatch.setattr("archsim.probes.streaming.MAX_FILE_BYTES", 1000)
+    with pytest.raises(InputError, match="choose a window"):
+        Machine("mac", assemble("1: nop; b 1b")).call(
+            "f", probes=[probe(tmp_path / "t", range(999))]
+        )
+    assert [file.name for file in tmp_path.iterdir()] == ["t"]
+
+
+def test_a_waveform_shows_each_store_in_its_cycle(tmp_path):
+    record(Waveform(tmp_path / "w", range(1, 100)), LOOP)
+    signals = read_vcd(tmp_path / "w", range(1, 9))
+    assert signals["cpu.pc"] == [2, 2, 4, 6, 6, 2, 2, 4]
+    assert signals["bus.cpu.write"] == [1, 0, 0, 0, 0, 1, 0, 0]
+    assert signals["bus.cpu.data"] == [2, "z", "z", "z", "z", 1, "z", "z"]
+
+
+@pytest.mark.parametrize("settings", ["", ":arbitration=peripheral-first", ":ram_ports=2"])
+def test_a_waveform_adds_up_to_the_statistics(tmp_path, settings):
+    result = record(Waveform(tmp_path / "w"), DROPIN_ADDITION, f"dropin{settings}")
+    signals = read_vcd(tmp_path / "w", range(result.cycles))
+    high = {name: values.count(1) for name, values in signals.items()}
+    ((name, (busy, stalled)),) = result.activity.items()
+    assert (high[f"{name}.busy"], high[f"arbiter.{name}_waits"]) == (busy, stalled)
+    accesses = high[f"bus.{name}.active"] + high.get(f"bus.{name}_2.active", 0)
+    assert accesses + high["arbiter.cpu_granted"] == result.ram_accesses
+    assert bool(high["arbiter.cpu_waits"]) == ("peripheral-first" in settings)
+    assert "FP_ADD" in signals[f"{name}.command"]

@@ -1,0 +1,87 @@
+"""`pairsim run`."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from experiments.cli import main
+
+SOURCES = {
+    "add.S": """.syntax unified\n.global add, spin
+        add: ldr r3, [r1]; adds r3, r2; str r3, [r0]; movs r0, r3; bx lr
+        spin: b spin\n""",
+    "hello.c": '#include <stdio.h>\nint main(void) { printf("{hello"); return STATUS; }',
+}
+ADD = "add.S --call add --arg out:4 --arg hex:01020304 --arg -0x1"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in SOURCES.items():
+        (tmp_path / name).write_text(text)
+    return lambda line: CliRunner().invoke(main, ["run", *line.split()], catch_exceptions=False)
+
+
+def test_a_call_reports_the_fields_of_the_contract(run):
+    report = json.loads(run(f"{ADD} --core Cortex_M0 --format json").stdout)
+    fields = [report[name] for name in ("cycles", "instructions", "return_value", "outputs")]
+    assert fields == [9, 5, 0x04030200, ["00020304"]]
+    assert report["core"] == "cortex-m0"
+    assert report["compiler"].startswith("clang")
+
+
+def test_memory_options_move_and_slow_the_program(run):
+    text = run(f"{ADD} --rom 0x08000000:32K --ram 0x10000000:4KiB --wait-states 1").stdout
+    assert "ROM 0x08000000–0x08007fff (wait states: 1), RAM 0x10000000–0x10000fff" in text
+    assert "cycles        11\n" in text
+
+
+def test_the_console_leaves_json_whole_and_a_failing_program_exits_with_1(run):
+    assert run("hello.c --cflags -DSTATUS=0").stdout.startswith("{hello\nhello.c on cortex-m0plus")
+    done = run("hello.c --cflags -DSTATUS=-2 --format json")
+    report = json.loads(done.stdout)
+    assert (done.exit_code, report["console"], report["exit_code"]) == (1, "{hello", -2)
+
+
+def test_probes_write_their_files_and_change_no_count(run, tmp_path):
+    probes = "--profile --profile-out p.csv --trace t.txt --vcd w.vcd --window 2:"
+    report = json.loads(run(f"{ADD} {probes} --format json").stdout)
+    assert report["cycles"] == report["profile"]["functions"]["add"]["self_cycles"] == 8
+    assert (tmp_path / "p.csv").read_text().splitlines()[1] == "add,1,8,8,0"
+    assert len((tmp_path / "t.txt").read_text().splitlines()) == 2 + 4
+    assert "$enddefinitions" in (tmp_path / "w.vcd").read_text()
+
+
+@pytest.mark.parametrize("engine", ["native", "python"])
+def test_an_endless_loop_ends_at_the_limit_and_its_profile_says_where(run, engine):
+    done = run(f"add.S --call spin --max-cycles 5000 --profile --engine {engine}")
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert "after the limit of 5,000 cycles" in done.stderr
+    assert "spin          1  5,000  100.0%" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("missing.elf", "cannot read missing.elf"),
+        ("add.S", "has no main"),
+        ("add.S a.elf", "give one ELF"),
+        ("add.S --call ad", "did you mean add"),
+        ("add.S --arg 1", "--arg needs --call"),
+        ("add.S --call add --arg hex:123", "two hex digits"),
+        ("add.S --call add --arg 1.5", "neither a decimal nor"),
+        ("add.S --call add --arg 0x100000000", "over 32 bits"),
+        ("add.S --call add --arg out:999999999999", "does not fit"),
+        ("add.S --ram 64K", "BASE:SIZE"),
+        ("add.S --ram 0x20000000:100", "1 KiB boundary"),
+        ("add.S --trace hello.c", "will not be overwritten"),
+        ("add.S --trace t --window 9:3", "no stretch of cycles"),
+        ("add.S --window 1:3", "give one of them"),
+    ],
+)
+def test_unusable_input_exits_with_2_and_names_the_cause(run, line, message):
+    done = run(line)
+    assert done.exit_code == 2
+    assert message in done.stderr
