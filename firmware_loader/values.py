@@ -120,7 +120,7 @@ class PointType(ValueType):
 
 
 class MontgomeryPointType(ValueType):
-    """A point given by its u alone, with 0 for infinity. In memory it is laid out like any point."""
+    """A point given by its u alone, with 0 for infinity. In memory it has a v as well."""
 
     def __init__(self, curve: MontgomeryCurve) -> None:
         self._curve, self._coordinate = curve, ElementType(curve.fp)

@@ -14,7 +14,7 @@ SUBTRACT = ("subs", "sbcs")
 def carry_chain(mnemonics: tuple[str, str], words: int, b: str = "r2") -> Code:
     """[r0] = [r1] ± [b], leaving the carry in the flags and r0 past the result.
 
-    Words go two to a transfer. The last transfer also loads into the pointers, so it can take three.
+    Words go two to a transfer. The last one also loads into the pointers, so it can take three.
     """
     mnemonic, with_carry = mnemonics
     while words:

@@ -78,7 +78,7 @@ def montgomery_mul(words: int) -> Scan:
 
 
 def _products(x: Array, y: Array, column: int, words: int) -> list[Step]:
-    """Columns run in alternate directions, so each starts with words that the last has just used."""
+    """Columns run in alternate directions, so each starts with words that the last just used."""
     rows = range(max(0, column - words + 1), min(column + 1, words))
     ordered = reversed(rows) if column % 2 else rows
     return [MultiplyAdd(Word(x, row), Word(y, column - row)) for row in ordered]

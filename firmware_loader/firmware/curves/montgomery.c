@@ -24,8 +24,9 @@ static mask satisfies_equation(const fp *x, const fp *y, const fp *z) {
     return is_zero(&t);
 }
 
-/* (p, q) ← (2p, p + q), given the x of q − p: 6 products, 4 squares and 8 additions. */
-static void ladder_step(x_point *p, x_point *q, const fp *x) {
+/* (p, q) ← (2p, p + q), given the x of q − p and a24 = (A − 2)/4, in 6 products, 4 squares and
+ * 8 additions. */
+static void ladder_step(x_point *p, x_point *q, const fp *x, const fp *a24) {
     fp sum, t;
     add(&sum, &p->x, &p->z);
     sub(&p->z, &p->x, &p->z);
@@ -43,10 +44,28 @@ static void ladder_step(x_point *p, x_point *q, const fp *x) {
     sqr(&p->z, &p->z);
     mul(&p->x, &sum, &p->z);
     sub(&p->z, &sum, &p->z); /* 4xz */
-    mul_constant(&t, &p->z, &CURVE_A24);
+    mul(&t, &p->z, a24);
     add(&t, &t, &sum);
     mul(&p->z, &p->z, &t);
     fp_wait();
+}
+
+/* q = k·p and next = q + p, for the point p with this x. */
+static void ladder(x_point *q, x_point *next, const fp *x, const scalar *k) {
+    fp a24;
+    copy(&a24, &CURVE_A24);
+    blinding(&q->x);
+    clear(&q->z);
+    blinding(&next->z);
+    mul(&next->x, x, &next->z);
+    mask swapped = 0;
+    for (unsigned i = LADDER_BITS; i--;) {
+        mask bit = mask_of(bit_at(k->w, i));
+        swap_if(q, next, swapped ^ bit);
+        swapped = bit;
+        ladder_step(q, next, x, &a24);
+    }
+    swap_if(q, next, swapped);
 }
 
 /* Sets r to q, given next = q + p, and returns the check of its projective form. In affine terms:
@@ -90,18 +109,7 @@ status ec_mul(point *r, const point *p, const scalar *k) {
     if (!check_affine(p)) return release(r, 0, 0);
 
     x_point q, next;
-    blinding(&q.x);
-    clear(&q.z);
-    blinding(&next.z);
-    mul(&next.x, &p->x, &next.z);
-    mask swapped = 0;
-    for (unsigned i = LADDER_BITS; i--;) {
-        mask bit = mask_of(bit_at(k->w, i));
-        swap_if(&q, &next, swapped ^ bit);
-        swapped = bit;
-        ladder_step(&q, &next, &p->x);
-    }
-    swap_if(&q, &next, swapped);
+    ladder(&q, &next, &p->x, k);
     mask passed = recover(r, &q, &next, p);
 
     /* The recovery gives (0, 0) if q or next is infinity, or p has order 2. */

@@ -1,7 +1,7 @@
 /* Scalar multiplication in a group of prime order n on y² = x³ + ax + b: the x-only co-Z Montgomery
  * ladder of Hutter, Joye and Sierra, with a random Z and four point checks.
  *
- * Beyond what generic.h needs, the including file defines the constants B and FOUR_B, the constant A
+ * Beyond what generic.h needs, the including file defines the constants B and FOUR_B, also A
  * unless a = 0, and MULTIPLY as the function's name. */
 #include "curves/generic.h"
 
