@@ -1,5 +1,6 @@
 """The one seam through which parallel work goes: this process, local ones, or a Dask cluster."""
 
+import logging
 import os
 import pickle
 import signal
@@ -185,13 +186,23 @@ def _cluster(address: str) -> Iterator[Executor]:
         client = distributed.Client(address, timeout=CLUSTER_TIMEOUT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with _silenced(logging.getLogger("distributed.client")), client:
         try:
             client.wait_for_workers(1, timeout=CLUSTER_TIMEOUT_SECONDS)
         except TimeoutError:
             raise InputError(f"the Dask cluster at {address} has no workers") from None
         submit = partial(client.get_executor(pure=False).submit, _on_same_code, code_fingerprint())
         yield _Workers(submit, _CLUSTER_BACKLOG, distributed.KilledWorker)
+
+
+@contextmanager
+def _silenced(logger: logging.Logger) -> Iterator[None]:
+    """Dask logs a traceback for a lost scheduler, which `WorkerLost` reports in a line."""
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
 
 
 def _on_same_code(fingerprint: str, task: Task) -> Any:

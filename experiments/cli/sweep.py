@@ -1,0 +1,124 @@
+"""`pairsim sweep`: a grid of platforms, parameters, curves and operations."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+import pandas as pd
+
+from archsim.design import parse_settings
+from experiments.cli.executor_options import executor_options
+from experiments.cli.options import Integer, format_option
+from experiments.fingerprint import code_fingerprint
+from experiments.plotting import figure_paths, save_figure
+from experiments.sweep import output, plot_pareto
+from experiments.sweep.grid import make_grid
+from experiments.sweep.table import open_journal, run_points
+from firmware_loader.cache import cache_folder
+from firmware_loader.files import write_atomically
+
+_FORMATS = {"text": output.as_text, "csv": output.as_csv, "json": output.as_json}
+_FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+@click.command("sweep")
+@click.argument("operations", metavar="OP...", nargs=-1, required=True)
+@click.option("--curve", "curves", multiple=True, required=True, help="For example bn158,bn254.")
+@click.option(
+    "--platform",
+    "platforms",
+    multiple=True,
+    required=True,
+    help="A name from `pairsim list`, or a Python file. Repeat it for more.",
+)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=A,B,…",
+    help="Values of a parameter, for the platforms that have it. Repeat it for more.",
+)
+@click.option("--firmware", multiple=True, help="paper, tuned or both.  [default: paper]")
+@click.option("--core", multiple=True, help="Timing tables.  [default: ches2014]")
+@click.option("--wait", multiple=True, help="before-start, after-start or both.")
+@click.option("--toolchain", multiple=True, help="clang, gcc or both.  [default: clang]")
+@click.option("--engine", multiple=True, help="native, python or both.  [default: native]")
+@click.option("--seed", type=Integer(), help="For the inputs and the randomisation.  [default: 0]")
+@click.option("--stats", is_flag=True, help="Also measure how busy the RAM and peripherals are.")
+@click.option("--out", type=_FILE, help="Also write the table here, as CSV (or JSON, if *.json).")
+@click.option("--plot", type=_FILE, help="Write a Pareto plot: .svg, .png, .pdf, or no suffix.")
+@click.option("--x", metavar="COLUMN", help="The plot's cost.  [default: a parameter, or ROM]")
+@click.option("--y", metavar="COLUMN", default="cycles", show_default=True, help="Its other cost.")
+@click.option("--maximise", metavar="COLUMN", multiple=True, help="An axis where more is better.")
+@click.option("--journal", type=_FILE, help="Keep finished points here.  [default: in the cache]")
+@click.option("--no-journal", is_flag=True, help="Simulate every point again, and keep none.")
+@executor_options
+@format_option(*_FORMATS)
+def command(
+    operations: tuple[str, ...],
+    curves: tuple[str, ...],
+    platforms: tuple[str, ...],
+    vary: tuple[str, ...],
+    seed: int | None,
+    stats: bool,
+    out: Path | None,
+    plot: Path | None,
+    x: str | None,
+    y: str,
+    maximise: tuple[str, ...],
+    journal: Path | None,
+    no_journal: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    output_format: str,
+    **choices: tuple[str, ...],
+) -> None:
+    """Run operations on every combination of platform, parameters and curve.
+
+    Each result is checked against the oracle. After an interruption, the same command goes on
+    where it stopped.
+
+    \b
+    pairsim sweep pairing --curve bn254 --platform dropin \\
+        --vary multiplier=32x8,32x16,32x32 --vary ram-ports=1,2 --plot dropin.svg
+    """
+    if journal and no_journal:
+        raise click.UsageError("give either --journal or --no-journal")
+    if journal and out and journal.resolve() == out.resolve():
+        raise click.UsageError("--out would overwrite the journal")
+    if plot:
+        figure_paths(plot)
+    parameters = {name: _listed([values]) for name, values in parse_settings(vary).items()}
+    options: dict[str, Any] = {name: _listed(values) for name, values in choices.items() if values}
+    points = make_grid(
+        platforms, _listed(curves), _listed(operations), parameters, options | {"seed": seed}
+    )
+    if not (journal or no_journal):
+        journal = cache_folder() / "sweeps" / f"{code_fingerprint()}.jsonl"
+    record = open_journal(journal, points, stats=stats)
+    table = run_points(points, record, stats=stats, jobs=jobs, scheduler=scheduler)
+    if record.resumed:
+        click.echo(f"{record.resumed:,} of {len(points):,} points came from {journal}", err=True)
+
+    click.echo(_FORMATS[output_format](table), nl=False)
+    failed = _report_failures(table)
+    if out:
+        write_atomically(out, _FORMATS["json" if out.suffix.lower() == ".json" else "csv"](table))
+    if plot and failed < len(table):
+        save_figure(plot_pareto(table, x, y, maximise=maximise), plot)
+    if failed:
+        click.get_current_context().exit(1)
+
+
+def _listed(texts: Iterable[str]) -> list[str]:
+    return [part.strip() for text in texts for part in text.split(",") if part.strip()]
+
+
+def _report_failures(table: pd.DataFrame) -> int:
+    """Print each distinct error once, and return how many points failed."""
+    for error, rows in table.groupby("error", sort=False):
+        first = rows.iloc[0]
+        others = f" and {len(rows) - 1} more" if len(rows) > 1 else ""
+        point = f"{first['operation']} on {first['curve']}, {first['platform']}"
+        click.echo(f"error: {point}{others}: {error}", err=True)
+    return int(table["error"].count())

@@ -1,0 +1,145 @@
+"""The points of a sweep. Whatever can be refused without simulating is refused here."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from math import prod
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from archsim import Platform
+from archsim.catalogue import PlatformLike, find_design
+from archsim.design import Design, Processor, spelled
+from experiments.fingerprint import fingerprint
+from pairing_ref import get_curve
+from pairing_ref.errors import InputError
+from pairing_ref.names import canonical, lookup
+
+MAX_POINTS = 100_000
+OPTIONS = ("firmware", "core", "wait", "toolchain", "engine", "seed")
+Axes = Mapping[str, list[Any]]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A design with a value for each parameter, in a form that can travel to a worker."""
+
+    source: PlatformLike  # What `find_design` takes.
+    design: str
+    label: str
+    parameters: dict[str, Any]
+    has_thumb_cpu: bool
+    files: str  # A fingerprint of the user's files.
+    hardware: str  # One of what they built.
+
+
+@dataclass(frozen=True)
+class Point:
+    variant: Variant
+    curve: Any
+    operation: str
+    options: dict[str, Any]
+
+    @property
+    def curve_name(self) -> str:
+        return str(getattr(self.curve, "name", self.curve))
+
+    @property
+    def is_named(self) -> bool:
+        """Whether names and files define it wholly, so that a journal can recognise it."""
+        return isinstance(self.variant.source, str | Path) and isinstance(self.curve, str)
+
+    def key(self) -> list[Any]:
+        variant = self.variant
+        made_of = [variant.files, variant.hardware, repr(variant.parameters)]
+        return [variant.label, self.curve_name, self.operation, self.options, fingerprint(made_of)]
+
+
+def make_grid(
+    platforms: Any,
+    curves: Any,
+    operations: Any,
+    parameters: Mapping[str, Any],
+    options: Mapping[str, Any],
+) -> list[Point]:
+    """Return every combination once. Each axis is one value or several."""
+    designs = [(source, *find_design(source)) for source in _axis("platform", platforms)]
+    axes = {canonical(name): _axis(name, values) for name, values in parameters.items()}
+    known = {spelled(name): name for _, design, _ in designs for name in design.parameters}
+    for name in axes:
+        lookup(name, known, "parameter")
+    for name in options:
+        lookup(name, dict.fromkeys(OPTIONS), "option")
+    choices = {canonical(name): _axis(name, v) for name, v in options.items() if v is not None}
+    curves, operations = _axis("curve", curves), _axis("operation", operations)
+
+    own_axes = [_own_axes(design, fixed, axes) for _, design, fixed in designs]
+    size = sum(map(_size, own_axes)) * len(curves) * len(operations) * _size(choices)
+    if size > MAX_POINTS:
+        raise InputError(f"the grid has {size:,} points, and the limit is {MAX_POINTS:,}")
+
+    variants = [
+        _variant(source, design, settings)
+        for (source, design, _), own in zip(designs, own_axes, strict=True)
+        for settings in _combinations(own)
+    ]
+    if all(variant.has_thumb_cpu for variant in variants):  # The others know curves of their own.
+        curves = [get_curve(curve).name if isinstance(curve, str) else curve for curve in curves]
+    points = (
+        Point(variant, curve, canonical(operation), chosen)
+        for curve, operation, variant, chosen in product(
+            curves, operations, variants, _combinations(choices)
+        )
+    )
+    return list({(repr(p.key()), p.is_named or id(p)): p for p in points}.values())
+
+
+def _axis(name: str, values: Any) -> list[Any]:
+    is_one = isinstance(values, str) or not isinstance(values, Iterable)
+    axis = [values] if is_one else list(islice(values, MAX_POINTS + 1))
+    if not 1 <= len(axis) <= MAX_POINTS:
+        raise InputError(f"a sweep takes 1 to {MAX_POINTS:,} values of {spelled(name)}")
+    return [value.item() if isinstance(value, np.generic) else value for value in axis]
+
+
+def _own_axes(design: Design, fixed: Mapping[str, str], axes: Axes) -> Axes:
+    """A design takes the axes that it has parameters for, but for those that its text fixes."""
+    names = {canonical(name) for name in design.parameters}
+    shared = {name: values for name, values in axes.items() if name in names}
+    return shared | {name: [value] for name, value in fixed.items()}
+
+
+def _size(axes: Axes) -> int:
+    return prod(map(len, axes.values()))
+
+
+def _combinations(axes: Axes) -> Iterator[dict[str, Any]]:
+    return (dict(zip(axes, values, strict=True)) for values in product(*axes.values()))
+
+
+def _variant(source: PlatformLike, design: Design, settings: dict[str, Any]) -> Variant:
+    values, hardware = design.settle(settings), design.build(settings)
+    return Variant(
+        source=Path(design.name).absolute() if design.sources else source,
+        design=design.name,
+        label=design.label(values),
+        parameters=values,
+        has_thumb_cpu=isinstance(hardware, Platform),
+        files=fingerprint(design.sources),
+        hardware=fingerprint(list(_ingredients(hardware)) if design.sources else None),
+    )
+
+
+def _ingredients(hardware: Platform | Processor) -> Iterator[str]:
+    """Yield what a platform file may have taken from elsewhere: values, classes and kernels."""
+    if not isinstance(hardware, Platform):
+        return
+    yield repr(replace(hardware, extensions=(), peripherals=()))
+    for plugin in (*hardware.extensions, *hardware.peripherals):
+        yield repr((vars(plugin), plugin.kernel()))
+        members = (member for kind in type(plugin).__mro__ for member in vars(kind).values())
+        files = {Path(m.__code__.co_filename) for m in members if isinstance(m, FunctionType)}
+        yield from (file.read_text("utf-8", "replace") for file in sorted(files) if file.is_file())

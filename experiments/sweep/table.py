@@ -1,0 +1,116 @@
+"""Running a grid into a table with one row for each point."""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from archsim.catalogue import PlatformLike, find_design, open_device
+from archsim.custom.mistakes import blaming_user_code
+from experiments.executor import open_executor
+from experiments.fingerprint import fingerprint
+from experiments.journal import Journal
+from experiments.progress import progress_bar
+from experiments.sweep.grid import OPTIONS, Point, make_grid
+from firmware_loader.toolchain import get_toolchain
+from pairing_ref.errors import InputError, PairsimError
+
+FIGURES = ("cycles", "instructions", "ram_bytes", "rom_bytes")
+_PROVENANCE = ("firmware", "core", "compiler")
+_RESERVED = {"platform", "design", "curve", "operation", "host_seconds", "error"}
+_RESERVED |= {*FIGURES, *_PROVENANCE, *OPTIONS}
+
+
+def sweep(
+    platforms: PlatformLike | Iterable[PlatformLike],
+    curves: Any,
+    operations: str | Iterable[str],
+    parameters: Mapping[str, Any] | None = None,
+    *,
+    stats: bool = False,
+    journal: Path | str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Run every combination, each checked against the oracle, and return a row for each.
+
+    `parameters` maps names to values, for the platforms that have such a parameter. `options` are
+    those of `Device`, and may be lists too. A point that fails has an `error` and no figures.
+    With a `journal` file, a second call computes only the points that the first did not finish.
+    """
+    points = make_grid(platforms, curves, operations, parameters or {}, options)
+    record = open_journal(journal, points, stats=stats)
+    table = run_points(points, record, stats=stats, jobs=jobs, scheduler=scheduler)
+    if failed := table["error"].count():
+        warnings.warn(f"{failed} of {len(table)} points failed: see `error`", stacklevel=2)
+    return table
+
+
+def open_journal(path: Path | str | None, points: Sequence[Point], *, stats: bool) -> Journal:
+    if path is not None and not all(point.is_named for point in points):
+        raise InputError(
+            "a journal cannot tell whether a Python object has changed since the last run"
+            "\n  give platforms by name or as files, and curves by name"
+        )
+    toolchains = {point.options.get("toolchain", "clang") for point in points}
+    compilers = {get_toolchain(name).description for name in toolchains}
+    return Journal(path, {"command": "sweep", "stats": stats, "compilers": sorted(compilers)})
+
+
+def run_points(
+    points: Sequence[Point],
+    journal: Journal,
+    *,
+    stats: bool,
+    jobs: int | None,
+    scheduler: str | None,
+) -> pd.DataFrame:
+    """Return the table of `points`, in their order. If none of them is usable, raise its error."""
+    results: dict[int, dict[str, Any]] = {}
+    measure: Callable[[Point], dict[str, Any]] = partial(_measure, stats=stats)
+    with open_executor(jobs, scheduler) as executor, progress_bar("Points", len(points)) as show:
+        for point, result in journal.map_unordered(
+            executor, measure, points, key=Point.key, keep=lambda result: "error" not in result
+        ):
+            results[id(point)] = result
+            show(len(results))
+    if all(result.get("unusable") for result in results.values()):
+        raise InputError(results[id(points[0])]["error"])
+    return _tabulate(points, [results[id(point)] for point in points])
+
+
+def _measure(point: Point, *, stats: bool) -> dict[str, Any]:
+    variant = point.variant
+    design, _ = find_design(variant.source)
+    if fingerprint(design.sources) != variant.files:
+        raise InputError(f"{variant.design} has changed since the sweep began: run it again")
+    try:
+        with blaming_user_code():
+            device = open_device(design.build(variant.parameters), point.curve, **point.options)
+            return dict(device.bench(point.operation, stats=stats).record())
+    except PairsimError as error:
+        return {"error": str(error), "unusable": isinstance(error, InputError)}
+
+
+def _tabulate(points: Sequence[Point], results: Sequence[dict[str, Any]]) -> pd.DataFrame:
+    """Columns run from what was asked for, through what ran, to what was measured."""
+    asked = pd.DataFrame(
+        {"platform": point.variant.label, "design": point.variant.design} for point in points
+    )
+    parameters = pd.DataFrame([point.variant.parameters for point in points], index=asked.index)
+    parameters.columns = pd.Index([f"parameter_{c}" if c in _RESERVED else c for c in parameters])
+    work = pd.DataFrame(
+        {"curve": point.curve_name, "operation": point.operation}
+        | {name: result.get(name) for name in _PROVENANCE}
+        | point.options
+        for point, result in zip(points, results, strict=True)
+    )
+    measured = pd.DataFrame(results)
+    shares = [column for column in measured.columns if column.endswith("_utilisation")]
+    figures = measured.reindex(columns=[*FIGURES, *shares, "host_seconds", "error"])
+    figures = figures.astype(dict.fromkeys(FIGURES, "Int64") | {"error": "string"})
+    return pd.concat([asked, parameters.convert_dtypes(), work, figures], axis="columns")
