@@ -34,13 +34,14 @@ def _section(
     image: Image, section: Section, marks: dict[int, str], cycles: Callable[[Instruction], str]
 ) -> Iterator[str]:
     labels = {symbol.address: symbol.name for symbol in image.symbols}
+    objects = {symbol.address for symbol in image.symbols if symbol.size and not symbol.is_code}
     offset, content = 0, "$d"
     while offset < len(section.data):
         address, data = section.run_address + offset, section.data[offset : offset + 4]
         if address in labels:
             yield f"\n{labels[address]}:"
         first, second = int.from_bytes(data[:2], "little"), int.from_bytes(data[2:], "little")
-        content = marks.get(address, content)
+        content = "$d" if address in objects else marks.get(address, content)  # Clang omits it.
         if content == "$t":
             size = size_of(first)
             instruction = decode(first if size == 2 else first << 16 | second)
