@@ -71,7 +71,7 @@ class Machine:
         bus = Bus(self._run, self._memory, devices, self._control.pend_irq)
         self._program = Program(self._memory, platform, self.extensions)
         self._engine = lookup(engine, ENGINES, "engine")(self._program, bus)
-        self._finalizer = weakref.finalize(self, self._engine.emulator.close)
+        self._finalizer = weakref.finalize(self, _release, self._engine)
         self.registers = self._engine.registers
         self.reset()
 
@@ -105,6 +105,7 @@ class Machine:
 
     def write(self, address: int, data: bytes) -> None:
         """Change RAM or ROM from outside, in no time."""
+        self._check_open()
         self._memory.write(address, data)
         if not self._memory.is_ram(address & ~3, 4):
             self._engine.forget_code()
@@ -274,6 +275,12 @@ class Machine:
     def _check_open(self) -> None:
         if not self._finalizer.alive:
             raise InputError("this machine has been closed")
+
+
+def _release(engine: PythonEngine) -> None:
+    """Free the emulator and megabytes of tables, which cycles would keep until a collection."""
+    engine.emulator.close()
+    vars(engine).clear()
 
 
 def _size(region: Region) -> int:

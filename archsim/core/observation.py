@@ -7,6 +7,7 @@ from archsim.engines.python import MAX_STEPS, PythonEngine
 from archsim.plugins.probe import Batch, Probe
 
 _MAX_CYCLES = MAX_STEPS - 8  # A step takes a cycle or more, and the machine may add a few.
+_MAX_BUS_CYCLES = 1 << 13  # These are slow to record, and Ctrl-C waits for a batch.
 
 
 class Observation:
@@ -21,7 +22,8 @@ class Observation:
         run.recording = bool(self._active)
         run.bus_observed = any(probe.watches_bus for probe in self._active)
         edges = [edge for probe in self._probes for edge in (probe.window.start, probe.window.stop)]
-        edges.append(run.cycle + _MAX_CYCLES if self._active else FOREVER)
+        longest = _MAX_BUS_CYCLES if run.bus_observed else _MAX_CYCLES
+        edges.append(run.cycle + longest if self._active else FOREVER)
         return min(edge for edge in edges if edge > run.cycle)
 
     def close_slice(self) -> None:

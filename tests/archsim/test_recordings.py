@@ -101,3 +101,10 @@ def test_a_waveform_adds_up_to_the_statistics(tmp_path, settings):
     assert accesses + high["arbiter.cpu_granted"] == result.ram_accesses
     assert bool(high["arbiter.cpu_waits"]) == ("peripheral-first" in settings)
     assert "FP_ADD" in signals[f"{name}.command"]
+
+
+def test_a_waveform_has_no_seam_between_batches(tmp_path, monkeypatch):
+    record(Waveform(tmp_path / "whole"), DROPIN_ADDITION, "dropin")
+    monkeypatch.setattr("archsim.core.observation._MAX_BUS_CYCLES", 3)
+    cycles = range(record(Waveform(tmp_path / "cut"), DROPIN_ADDITION, "dropin").cycles)
+    assert read_vcd(tmp_path / "cut", cycles) == read_vcd(tmp_path / "whole", cycles)
