@@ -93,12 +93,15 @@ def command(
     points = make_grid(
         platforms, _listed(curves), _listed(operations), parameters, options | {"seed": seed}
     )
+    is_users_journal = journal is not None
     if not (journal or no_journal):
         journal = cache_folder() / "sweeps" / f"{code_fingerprint()}.jsonl"
     record = open_journal(journal, points, stats=stats)
     table = run_points(points, record, stats=stats, jobs=jobs, scheduler=scheduler)
     if record.resumed:
         click.echo(f"{record.resumed:,} of {len(points):,} points came from {journal}", err=True)
+    elif record.foreign and is_users_journal:
+        click.echo(f"{journal} holds results of other code or options, left unused", err=True)
 
     click.echo(_FORMATS[output_format](table), nl=False)
     failed = _report_failures(table)
