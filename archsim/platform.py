@@ -1,6 +1,7 @@
 """A platform: core timing, memory map, extensions and peripherals."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, is_dataclass
+from html import escape
 from itertools import pairwise
 
 from archsim.core.state import MAX_PERIPHERALS, Arbitration
@@ -57,6 +58,26 @@ class Platform:
         policies = {policy.name.lower().replace("_", "-"): policy for policy in Arbitration}
         return lookup(self.arbitration, policies, "arbitration policy")
 
+    def _repr_html_(self) -> str:
+        facts: dict[str, list[str]] = {
+            "core": [self.core.name],
+            "MULS cycles": [str(self.multiplier_cycles)],
+            "memory": [
+                f"{region} ({region.size // KIB:,} KiB, {region.wait_states} wait states)"
+                for region in self.memory
+            ],
+            "RAM ports": [f"{self.ram_ports}, {self.arbitration}"],
+            "extensions": [_described(extension) for extension in self.extensions],
+            "peripherals": [f"{_described(p)} at {p.base:#010x}" for p in self.peripherals],
+            "Fp layer": [self.arithmetic],
+        }
+        rows = (
+            f"<tr><th>{name}</th><td style='text-align: left'>"
+            f"{'<br>'.join(map(escape, lines)) or 'none'}</td></tr>"
+            for name, lines in facts.items()
+        )
+        return f"<table><caption>{escape(self.name)}</caption>{''.join(rows)}</table>"
+
     def _check_address_map(self) -> None:
         windows = [*self.memory, *map(window_of, self.peripherals)]
         for window in windows:
@@ -67,6 +88,10 @@ class Platform:
         for low, high in pairwise(sorted(windows, key=lambda window: window.base)):
             if low.end > high.base:
                 raise InputError(f"{low} overlaps {high}")
+
+
+def _described(plugin: Extension | Peripheral) -> str:
+    return repr(plugin) if is_dataclass(plugin) else type(plugin).__name__
 
 
 def _check_tuple(field: str, members: object, kind: type) -> None:

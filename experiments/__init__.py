@@ -4,12 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from experiments.reproduction.report import reproduce
+    from experiments.papers.unterluggauer2014.area import estimate_area
+    from experiments.reports.folder import save_report
+    from experiments.reproduction.report import make_report, reproduce
 
-__all__ = ["reproduce"]
+__all__ = ["estimate_area", "make_report", "reproduce", "save_report"]
 
 # Loaded at first use, so that a command which needs no simulator does not wait for one.
-_HOMES = {"reproduce": "experiments.reproduction.report"}
+_HOMES = {
+    "estimate_area": "experiments.papers.unterluggauer2014.area",
+    "make_report": "experiments.reproduction.report",
+    "reproduce": "experiments.reproduction.report",
+    "save_report": "experiments.reports.folder",
+}
 
 
 def __getattr__(name: str) -> Any:

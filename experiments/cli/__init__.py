@@ -12,6 +12,7 @@ from pairing_ref.errors import InputError, PairsimError
 
 COMMANDS: tuple[str, ...] = (
     "reproduce",
+    "list",
     "bench",
     "run",
     "build",

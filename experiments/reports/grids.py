@@ -1,5 +1,6 @@
 """Cells and exhibits as plain grids of text, which each output format then dresses."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -9,6 +10,7 @@ from experiments.reproduction.cells import Cell, Kind
 from experiments.reproduction.paper import Exhibit, Layout
 
 COMPARISON = ("ours", "paper", "Δ")
+_NUMBER = re.compile(r"[-+]?\d\S*( [\[(].*)?")  # With any remark after it.
 _SIDE_BY_SIDE = 3
 _PLAIN_COLUMNS = 7  # As many as fit a page.
 
@@ -30,9 +32,7 @@ class Grid:
     def numeric(self) -> list[bool]:
         """Which columns hold numbers, and so are aligned to the right."""
         return [
-            index > 0
-            and name != "Δ"
-            and any(row[index].lstrip("+-")[:1].isdigit() for row in self.rows)
+            index > 0 and name != "Δ" and any(_NUMBER.fullmatch(row[index]) for row in self.rows)
             for index, name in enumerate(self.header)
         ]
 
@@ -42,7 +42,7 @@ def exhibit_grid(exhibit: Exhibit) -> Grid:
     return Grid(exhibit.title, exhibit.header, rows, notes=[exhibit.note] * bool(exhibit.note))
 
 
-def cell_grids(cells: Sequence[Cell], layout: Layout) -> Iterator[Grid]:
+def cell_grids(cells: Sequence[Cell], layout: Layout, topics: Sequence[str]) -> Iterator[Grid]:
     """Yield the grids of one table: those of each topic, then the quoted cells."""
     notes = _Footnotes()
     if layout is Layout.PLAIN:
@@ -50,7 +50,8 @@ def cell_grids(cells: Sequence[Cell], layout: Layout) -> Iterator[Grid]:
         return
     quoted = [cell for cell in cells if cell.finding.kind is Kind.QUOTED]
     reproduced = (cell for cell in cells if cell.finding.kind is not Kind.QUOTED)
-    for topic in _grouped(reproduced, lambda cell: cell.finding.topic).values():
+    by_topic = dict.fromkeys(topics) | _grouped(reproduced, _topic)
+    for topic in filter(None, by_topic.values()):
         if layout is Layout.LIST:
             yield notes.beneath(_listed, topic)
         elif all(map(wording.is_equal, topic)) and _is_table(topic):
@@ -81,12 +82,12 @@ class _Footnotes:
     def marked(self, text: str, cells: Sequence[Cell], *wider: Sequence[Cell]) -> str:
         """Return `text` with marks for what all `cells` share, and none of the `wider` sets."""
         covered = {remark for others in wider for remark in _shared(others)}
-        numbers = [
-            str(self._numbers.setdefault(remark, len(self._numbers) + 1))
+        numbers = sorted(
+            self._numbers.setdefault(remark, len(self._numbers) + 1)
             for remark in _shared(cells)
             if remark not in covered
-        ]
-        return f"{text} [{','.join(numbers)}]".strip() if numbers else text
+        )
+        return f"{text} [{','.join(map(str, numbers))}]".strip() if numbers else text
 
 
 Arrangement = Callable[[Sequence[Cell], _Footnotes], Grid]
@@ -139,7 +140,9 @@ def _matrix(
     headings = [notes.marked(name, column, cells) for name, column in columns.items()]
     rows = []
     for name, line in _grouped(cells, down).items():
-        row, found = [notes.marked(name, line, cells)], {across(cell): cell for cell in line}
+        found = {across(cell): cell for cell in line}
+        alone = columns[across(line[0])] if len(line) == 1 else cells
+        row = [notes.marked(name, line, cells, alone)]
         for heading, column in columns.items():
             if cell := found.get(heading):
                 *texts, last = show(cell)
@@ -187,6 +190,10 @@ def _title(cells: Sequence[Cell]) -> str:
     kinds = " and ".join(dict.fromkeys(cell.finding.kind.value for cell in cells))
     topic = cells[0].finding.topic
     return f"{topic}: {kinds}" if topic else kinds.capitalize()
+
+
+def _topic(cell: Cell) -> str:
+    return cell.finding.topic
 
 
 def _row(cell: Cell) -> str:

@@ -36,7 +36,7 @@ def outline(report: "Report") -> Iterator[Block]:
         yield Heading(1, paper.citation)
         for section in sections:
             yield Heading(2, section.table.title, section.name)
-            yield from cell_grids(section.cells, section.table.layout)
+            yield from cell_grids(section.cells, section.table.layout, section.topics)
             yield from map(exhibit_grid, section.exhibits)
             yield from section.plots
             if section.cells:

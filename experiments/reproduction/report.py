@@ -30,6 +30,7 @@ class Section:
     cells: list[Cell]
     exhibits: list[Exhibit]
     plots: list[Plot]
+    topics: Sequence[str] = ()  # Those of the cells, in the order that the paper's module gave.
 
     @property
     def name(self) -> str:
@@ -115,9 +116,9 @@ def _section(paper: Paper, table: Table, lab: Lab) -> Section:
         if key.table == table.name
     ]
     exhibits = [item for item in items if isinstance(item, Exhibit)]
-    return Section(
-        paper, table, cells, exhibits, [item for item in items if isinstance(item, Plot)]
-    )
+    plots = [item for item in items if isinstance(item, Plot)]
+    topics = list(dict.fromkeys(finding.topic for finding in findings.values()))
+    return Section(paper, table, cells, exhibits, plots, topics)
 
 
 def _quoted(key: Key) -> Finding:

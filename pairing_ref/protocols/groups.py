@@ -29,6 +29,10 @@ class Groups:
         self.curve = get_pairing_curve(curve) if isinstance(curve, str) else curve
         self.counts: Counter[str] = Counter()
 
+    def reset(self) -> None:
+        """Forget the operations so far."""
+        self.counts.clear()
+
     def multiply(self, scalar: int, point: Point[E]) -> Point[E]:
         return self._in_group(f"{self._name(point)}-mul", point, scalar % self.curve.n)
 

@@ -105,7 +105,7 @@ def test_decapsulation_changes_both_shares_and_keeps_their_sum():
 def test_a_ciphertext_outside_g2_never_meets_the_secret(ciphertext):
     kem = make(LeakageResilientKem)
     _, secret = kem.generate_keys()
-    kem.groups.counts.clear()
+    kem.groups.reset()
     with pytest.raises(InvalidPointError, match="ciphertext"):
         kem.decapsulate(secret, ciphertext)
     assert not kem.groups.counts

@@ -104,8 +104,8 @@ def figure5(lab: Lab) -> Iterator[Item]:
 def figure6(lab: Lab) -> Iterator[Item]:
     designs = {
         "drop-in, paper" if row == _OUR_HARDWARE else row: (
-            quoted("table5", row, "dedicated"),
-            quoted("table5", row, "total"),
+            round(quoted("table5", row, "dedicated")),
+            round(quoted("table5", row, "total")),
             quoted("table5", row, "pairing"),
         )
         for row in rows("table5")

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from archsim import Device, Profile, Run
+from archsim.probes.profile import FunctionCost
 from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, UTILISATION, simulated
-from experiments.reproduction.cells import Finding
+from experiments.reproduction.cells import EXACT, Finding
 from experiments.reproduction.lab import Lab
 from experiments.reproduction.measurement import Job, measure
 
@@ -14,6 +15,7 @@ PLATFORMS = ("cortex-m0plus", "mac", "dropin")
 GROUP_OPERATIONS = ("g1-mul", "g2-mul", "gt-exp", "pairing")
 CYCLES_PER_UNIT = {"fp-add": 1, "fp-mul": 1} | dict.fromkeys(("fp-inv", *GROUP_OPERATIONS), 1000)
 _FP_PRODUCTS = ("wide_mul", "montgomery_reduce")  # Lazy reduction calls the two halves apart.
+_BN254_FP12_BYTES = 12 * 32
 
 
 def table2_runs(
@@ -66,13 +68,27 @@ def utilisation(lab: Lab) -> Iterator[Finding]:
 
 
 def multiplication_share(lab: Lab) -> Iterator[Finding]:
-    job = Job("pairing", "bn254", "cortex-m0plus", lab.core)
-    share = lab.map("Profiling a pairing", _product_share, [job])[job]
+    profile = _pairing_profile(lab)
+    share = (
+        sum(profile[name].total_cycles for name in _FP_PRODUCTS) / profile["pairing"].total_cycles
+    )
     note = "Products and their reductions in the profile of one BN254 pairing."
-    yield simulated(job.platform, "fp-mul-share", round(100 * share, 2), UTILISATION, note)
+    yield simulated("cortex-m0plus", "fp-mul-share", round(100 * share, 2), UTILISATION, note)
 
 
-def _product_share(job: Job) -> float:
+def hard_part_temporaries(lab: Lab) -> Iterator[Finding]:
+    profile = _pairing_profile(lab)
+    own_bytes = profile["hard_part"].stack_bytes - profile["fp12_mul"].stack_bytes
+    note = "The Fp12 elements that fit in the stack of the hard part, above that of a product."
+    yield simulated("hard-part", "temporaries", own_bytes // _BN254_FP12_BYTES, EXACT, note)
+
+
+def _pairing_profile(lab: Lab) -> dict[str, FunctionCost]:
+    job = Job("pairing", "bn254", "cortex-m0plus", lab.core)
+    return lab.map("Profiling a pairing", _profile, [job])[job]
+
+
+def _profile(job: Job) -> dict[str, FunctionCost]:
     profile = Profile()
     Device(job.platform, job.curve, core=job.core).bench(job.operation, probes=[profile])
-    return profile.cycles_in(*_FP_PRODUCTS) / profile.cycles
+    return profile.functions

@@ -27,7 +27,12 @@ def zigzag(order: Sequence[tuple[int, int]]) -> Figure:
             style = {"arrowstyle": "->" if is_small else "-", "color": COLOURS[turns]}
             gap = {"shrinkA": 10 * is_small, "shrinkB": 10 * is_small}
             axes.annotate("", end, start, arrowprops=style | gap)
-        axes.scatter(*zip(*places, strict=True), s=330 if is_small else 4, color="#DCE9F3")
+        axes.scatter(
+            [x for x, _ in places],
+            [y for _, y in places],
+            s=330 if is_small else 4,
+            color="#DCE9F3",
+        )
         for (i, j), place in zip(order, places, strict=True) if is_small else ():
             axes.text(*place, f"{i},{j}", ha="center", va="center", fontsize=8)
         axes.set(

@@ -9,6 +9,7 @@ from archsim import Device, DeviceGroups, Mismatch
 from experiments.papers.unterluggauer2014.findings import derived, finding, under
 from experiments.papers.unterluggauer2014.performance import CURVES, GROUP_OPERATIONS, cycles
 from experiments.papers.unterluggauer2014.source import milliseconds, quoted, rows
+from experiments.published import Value
 from experiments.reproduction.cells import EXACT, Finding, Kind
 from experiments.reproduction.lab import Lab
 from experiments.reproduction.paper import Exhibit, Item
@@ -102,14 +103,14 @@ def table6(lab: Lab) -> Iterator[Item]:
     yield Exhibit(
         "protocols",
         "The working protocols, simulated on the drop-in platform",
-        ["step", "other", *(f"{curve} ({unit})" for curve in CURVES for unit in ("cycles", "ms"))],
         [
-            [row, sum(counts[row][name] for name in ("g1-add", "g2-add", "gt-mul"))]
-            + [x for curve in CURVES for x in _cycles_and_ms(costs[curve][row].cycles)]
-            for row in counts
+            "step",
+            "other ops",
+            *(f"{curve} ({unit})" for curve in CURVES for unit in ("cycles", "ms")),
         ],
-        "The cycles of every group operation, among them the other ones that the paper leaves out:"
-        " additions of points and products in GT. Hashing and scalar arithmetic run on the host.",
+        [_measured(row, [costs[curve][row] for curve in CURVES]) for row in counts],
+        "Every group operation is simulated, also the other ops that the paper leaves out: sums of"
+        " points and products in GT. Hashing and scalar arithmetic run on the host, at no cost.",
     )
 
 
@@ -141,8 +142,9 @@ def _accounted_times(lab: Lab, row: str) -> Iterator[Finding]:
         yield derived(row, curve, milliseconds(total), formula)
 
 
-def _cycles_and_ms(count: int) -> tuple[int, float]:
-    return count, milliseconds(count)
+def _measured(row: str, costs: list[Cost]) -> list[Value]:
+    others = sum(costs[0].counts[name] for name in ("g1-add", "g2-add", "gt-mul"))
+    return [row, others, *(x for cost in costs for x in (cost.cycles, milliseconds(cost.cycles)))]
 
 
 def _require(succeeded: bool, step: str) -> None:

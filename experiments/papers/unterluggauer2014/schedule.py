@@ -19,6 +19,7 @@ from experiments.published import Key, published
 from experiments.reproduction.cells import EXACT, Finding, Kind
 from experiments.reproduction.lab import Lab
 from experiments.reproduction.paper import Exhibit, Item, Plot
+from firmware_loader.arguments import Argument
 from firmware_loader.images import read_image
 from firmware_loader.toolchain import get_toolchain
 from isa.dropin import BASE, Command, Register
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 PAPER_WORDS = 5
 COLUMNS = ("bus", "opbreg", "opareg", "mult", "accum")
+_CYCLE_LIMIT = 10_000  # The longest operands take about 2,000.
 _DRIVER = {
     "driver.S": f"""
         .syntax unified
@@ -83,7 +85,8 @@ def watch_product(words: int = PAPER_WORDS) -> Multiplication:
     dropin = _PlainProduct(operand_bits=max(32 * words, DropIn.operand_bits))
     platform, probe = replace(get_platform("dropin"), peripherals=(dropin,)), _Ticks()
     with Machine(platform, read_image(get_toolchain().link(_DRIVER))) as machine:
-        result = machine.call("multiply", Output(8 * words), *operands, words, probes=[probe])
+        arguments: list[Argument] = [Output(8 * words), *operands, words]
+        result = machine.call("multiply", *arguments, probes=[probe], max_cycles=_CYCLE_LIMIT)
     product, x, y = (int.from_bytes(data, "little") for data in (*result.outputs, *operands))
     verify(product, x * y, operation="a plain product", platform=platform.name)
     order = [

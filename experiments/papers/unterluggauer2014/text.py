@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from statistics import mean
 
 from experiments.papers.unterluggauer2014 import ecc, performance, schedule
@@ -23,13 +24,14 @@ _PLAIN, *_ACCELERATED = PLATFORMS
 
 
 def text(lab: Lab) -> Iterator[Item]:
-    yield from under("Utilisation (sections 4.4 and 4.5)", performance.utilisation(lab))
-    yield from under("Utilisation (sections 4.4 and 4.5)", performance.multiplication_share(lab))
+    shares = chain(performance.utilisation(lab), performance.multiplication_share(lab))
+    yield from under("Utilisation (sections 4.4 and 4.5)", shares)
     yield from under("The drop-in's pipeline (section 4.5)", schedule.pipeline())
     yield from under("Times, speed-ups and energy (section 5)", _gains(lab))
     yield from under("Power and area (sections 5 and 6)", _quoted_ratios())
     yield from ecc.point_multiplication(lab)
-    yield from under("Inversion (appendix A.2)", _inversion())
+    appendix = chain(performance.hard_part_temporaries(lab), _inversion())
+    yield from under("The hard part and the inversion (appendix A)", appendix)
 
 
 def _gains(lab: Lab) -> Iterator[Finding]:
@@ -84,8 +86,8 @@ def _inversion() -> Iterator[Finding]:
     exponents = {"exp-by-u": curve.u, "exp-by-6u-minus-1": 6 * curve.u - 1}
     powers = {pow(2, exponent, curve.p): name for name, exponent in exponents.items()}
     counts = Counter[str]()
-    chain = curve.programs.fermat_inverse().inlined(lambda callee: callee.name != "fp_power")
-    for step in chain.steps:
+    program = curve.programs.fermat_inverse().inlined(lambda callee: callee.name != "fp_power")
+    for step in program.steps:
         if isinstance(step, routine.Call):
             counts[powers[step.routine.replay([2], curve.p)[0]]] += 1
         elif step.kind is routine.Kind.MUL:

@@ -1,0 +1,96 @@
+"""`pairsim list`."""
+
+import json
+from collections.abc import Callable, Iterator
+
+import click
+
+from archsim import list_platforms
+from archsim.design import REQUIRED, spelled
+from experiments.cli.options import format_option
+from experiments.papers import PAPER_NAMES, get_paper
+from experiments.reports.grids import Grid
+from experiments.reports.terminal import render
+from firmware_loader.operations import operations_of
+from isa.timing import CORES
+from pairing_ref import PairingCurve, curve_names, get_curve
+from pairing_ref.conformance.operations import OPERATIONS
+from pairing_ref.curves.standards import ALIASES
+from pairing_ref.names import lookup
+
+Entry = dict[str, str | list[str]]
+
+
+def _papers() -> Iterator[Entry]:
+    for paper in map(get_paper, PAPER_NAMES):
+        yield {"name": paper.name, "citation": paper.citation}
+
+
+def _tables() -> Iterator[Entry]:
+    for paper in map(get_paper, PAPER_NAMES):
+        for table in paper.tables:
+            yield {"name": f"{paper.name}/{table.name}", "title": table.title}
+
+
+def _curves() -> Iterator[Entry]:
+    for curve in map(get_curve, curve_names()):
+        kind = f"{curve.family} pairing" if isinstance(curve, PairingCurve) else "no pairing"
+        yield {
+            "name": curve.name,
+            "description": f"{curve.p.bit_length()} bits, {kind}",
+            "aliases": [alias for alias, name in ALIASES.items() if name == curve.name],
+        }
+
+
+def _platforms() -> Iterator[Entry]:
+    for design in list_platforms():
+        defaults = [
+            spelled(name) + ("" if value is REQUIRED else f"={value}")
+            for name, value in design.parameters.items()
+        ]
+        yield {"name": design.name, "description": design.description, "parameters": defaults}
+
+
+def _cores() -> Iterator[Entry]:
+    return ({"name": name} for name in CORES)
+
+
+def _operations() -> Iterator[Entry]:
+    for curves, example in (("pairing curves", "bn158"), ("other curves", "secp160r1")):
+        names = [operation.name for operation in operations_of(get_curve(example))]
+        yield {"use": f"bench, Thumb CPU, {curves}", "names": names}
+    yield {"use": "vectors and check", "names": list(OPERATIONS)}
+
+
+_TOPICS: dict[str, Callable[[], Iterator[Entry]]] = {
+    "papers": _papers,
+    "tables": _tables,
+    "curves": _curves,
+    "platforms": _platforms,
+    "cores": _cores,
+    "operations": _operations,
+}
+
+
+@click.command("list")
+@click.argument("topics", nargs=-1, metavar="[TOPIC]...")
+@format_option("text", "json")
+def command(topics: tuple[str, ...], output_format: str) -> None:
+    """Show the names that the other commands take.
+
+    TOPIC is papers, tables, curves, platforms, cores or operations; the default is all of them.
+    """
+    chosen = [lookup(topic, {name: name for name in _TOPICS}, "topic") for topic in topics]
+    entries = {topic: list(_TOPICS[topic]()) for topic in chosen or _TOPICS}
+    if output_format == "json":
+        click.echo(json.dumps(entries, indent=2))
+    else:
+        click.echo(render([_grid(*topic) for topic in entries.items()]), nl=False)
+
+
+def _grid(topic: str, entries: list[Entry]) -> Grid:
+    rows = [
+        [value if isinstance(value, str) else ", ".join(value) for value in entry.values()]
+        for entry in entries
+    ]
+    return Grid("", [topic.capitalize(), *list(entries[0])[1:]], rows)

@@ -1,0 +1,173 @@
+"""Every output format, on a small report that no simulation is needed for."""
+
+import csv
+import json
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+from dataclasses import replace
+from html.parser import HTMLParser
+from io import StringIO
+
+import pytest
+from click.testing import CliRunner
+
+from experiments.cli import main
+from experiments.plotting import new_figure
+from experiments.published import Figure
+from experiments.reports import data, html, latex, markdown, terminal
+from experiments.reports.folder import save_report
+from experiments.reproduction.cells import Cause, Cell, Finding, Kind, Tolerance
+from experiments.reproduction.paper import Exhibit, Layout, Paper, Plot, Table
+from experiments.reproduction.report import Report, Section
+
+AWKWARD = r"=1+1 <b>&</b> 5% a_b|c $x^2$ {\end} [/red] ξ²·Δ ≤ 漢"
+TEXT_FORMATS = [terminal.as_text, markdown.as_markdown, latex.as_latex, html.as_page]
+
+
+def cell(row, column, ours, published=100, **details):
+    kind = Kind.QUOTED if ours is None else Kind.SIMULATED
+    finding = Finding(row, column, ours, kind, Tolerance(0.1), **details)
+    return Cell("paper", "table1", Figure(published, str(published), "cycles", ""), finding)
+
+
+CELLS = [
+    cell("a", "add", 104, note=AWKWARD),
+    cell("a", "mul", 150, cause=Cause("Measured reason.", 150)),
+    cell("b", "add", 100),
+    cell("b", "area", None, 4321),
+]
+
+
+def draw():
+    with new_figure(2, 1) as figure:
+        figure.subplots().plot([0, 1])
+    return figure
+
+
+def report_of(cells=CELLS, layout=Layout.LIST, plots=()):
+    table = Table("table1", "Table 1", layout=layout)
+    exhibit = Exhibit("extra", "Ours alone", ["name", "n"], [[AWKWARD, 98765], ["gap", None]])
+    section = Section(Paper("paper", "A paper", (table,)), table, cells, [exhibit], list(plots))
+    return Report([section], {"compiler": "cc 1.0", "core": "ches2014", "tables": "paper"})
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.links, self.texts = set(), [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@pytest.mark.parametrize("render", TEXT_FORMATS)
+@pytest.mark.parametrize("layout", Layout)
+def test_every_format_and_layout_shows_each_value_cause_and_count(render, layout):
+    text = " ".join(render(report_of(layout=layout)).split())
+    wanted = "104", "150", "4,321", "98,765", "Measured reason.", "cc 1.0", "ches2014", "simulated"
+    assert [part for part in (*wanted, "3 reproduced", "1 quoted") if part not in text] == []
+
+
+@pytest.mark.parametrize("layout", Layout)
+def test_text_fits_100_columns_and_marks_only_failing_cells(layout):
+    cells = [cell(f"curve/platform-{r}", f"column-{c}", 95 + r) for r in range(7) for c in range(5)]
+    text = terminal.as_text(report_of(cells, layout))
+    assert max(map(len, text.splitlines())) <= 100
+    assert "!" not in text
+    assert terminal.as_text(report_of([*cells, cell("far", "column-0", 7)], layout)).count("!") == 1
+
+
+def test_json_csv_and_the_frame_hold_the_same_cells():
+    report = report_of()
+    records = json.loads(data.as_json(report))
+    lines = list(csv.DictReader(StringIO(data.as_csv(report))))
+    assert [record["ours"] for record in records] == [104, 150, 100, None]
+    assert [line["ours"] for line in lines] == ["104", "150", "100", ""]
+    assert list(report.to_frame().ours.dropna()) == [104, 150, 100]
+    assert list(lines[0]) == list(records[0]) == [*report.to_frame().columns, "core", "compiler"]
+    assert (records[0]["note"], lines[0]["note"]) == (AWKWARD, f"'{AWKWARD}")
+
+
+def test_text_stays_text_in_the_terminal_and_in_markdown():
+    assert AWKWARD in terminal.as_text(report_of())
+    (row,) = (line for line in markdown.as_markdown(report_of()).splitlines() if "98,765" in line)
+    assert row.replace(r"\|", "").count("|") == 3
+    assert "<b>" not in row
+
+
+def test_the_html_page_needs_no_other_file_and_keeps_text_as_text():
+    page = Page(html.as_page(report_of(plots=[Plot("line", "a line", draw)])))
+    assert "img" in page.tags
+    assert page.tags.isdisjoint({"b", "script", "link"})
+    assert all(link.startswith(("#", "data:")) for link in page.links)
+    assert AWKWARD in page.texts
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles(tmp_path):
+    report = report_of(layout=Layout.GRID)
+    (tmp_path / "report.tex").write_text(latex.as_latex(report), encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "report.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+
+
+def test_latex_escapes_what_tex_would_act_on():
+    text = latex.as_latex(report_of())
+    assert r"\&</b> 5\% a\_b|c \$x\textasciicircum{}2\$ \{\textbackslash{}end\}" in text
+    assert text.isascii()
+
+
+def test_the_folder_holds_versioned_data_and_both_kinds_of_figure(tmp_path):
+    (tmp_path / "mine.txt").write_text("kept")
+    paths = save_report(report_of(plots=[Plot("line", "a line", draw)]), tmp_path)
+    assert {*paths, tmp_path / "mine.txt"} == set(tmp_path.iterdir())
+    document = json.loads((tmp_path / "report.json").read_text())
+    assert (document["version"], len(document["cells"])) == (1, len(CELLS))
+    assert document["exhibits"][0]["rows"] == [[AWKWARD, 98765], ["gap", None]]
+    for name in ("cells.csv", "paper-extra.csv"):
+        lines = csv.DictReader(StringIO((tmp_path / name).read_text(encoding="utf-8")))
+        assert {line["version"] for line in lines} == {"1"}
+    assert ET.parse(tmp_path / "paper-line.svg").getroot().tag.endswith("svg")
+    assert (tmp_path / "paper-line.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("changes", "code", "message"),
+    [
+        ({}, 0, ""),
+        ({"cause": None}, 1, "a mul: ours is 150, but the paper has 100 (±10%)"),
+        ({"ours": 155}, 1, "a mul: ours is 155, but its cause explains 150"),
+    ],
+)
+def test_check_fails_on_an_unexplained_or_drifted_cell(monkeypatch, changes, code, message):
+    changed = replace(CELLS[1], finding=replace(CELLS[1].finding, **changes))
+    monkeypatch.setattr(
+        "experiments.cli.reproduce.make_report", lambda *_, **__: report_of([changed])
+    )
+    assert CliRunner().invoke(main, ["reproduce"]).exit_code == 0
+    result = CliRunner().invoke(main, ["reproduce", "--check", "--format", "json"])
+    assert result.exit_code == code
+    assert message in result.stderr
+    assert len(json.loads(result.stdout)) == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["unterlugauer2014"], "did you mean unterluggauer2014"),
+        (["unterluggauer2014/table9"], "choose from: table1"),
+        (["--core", "m4"], "unknown core"),
+        (["--out", __file__], "it is not a folder"),
+    ],
+)
+def test_unusable_input_is_named_before_any_simulation(arguments, message):
+    result = CliRunner().invoke(main, ["reproduce", *arguments])
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
