@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from archsim.asip.variants import VARIANTS as ASIP_VARIANTS
 from archsim.custom.files import load_design
 from archsim.design import Bench, Design, Processor, parse_specification
 from archsim.dropin import DropIn
@@ -47,6 +48,7 @@ _DESIGNS = (
     Design("cortex-m0plus", "A Cortex-M0+ with nothing added", _cortex_m0plus),
     Design("mac", "A Cortex-M0+ with a 32×32-bit multiply-accumulate instruction", _mac),
     Design("dropin", "A Cortex-M0+ beside an Fp and Fp2 accelerator that shares its RAM", _dropin),
+    *ASIP_VARIANTS,
 )
 
 
