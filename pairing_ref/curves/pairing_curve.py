@@ -4,18 +4,26 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from pairing_ref.curves.families import FAMILIES
 from pairing_ref.curves.mistakes import likely_mistake
 from pairing_ref.curves.parameters import Parameters, first_generator, g1_group, g2_group
 from pairing_ref.curves.points import Group, InvalidPointError, Point
-from pairing_ref.curves.programs import Programs
+from pairing_ref.curves.programs import Programs, is_compressed
 from pairing_ref.errors import InputError
 from pairing_ref.fields import Field, Fp, Fp2, Fp6, Fp12, NotInvertibleError
 from pairing_ref.fields.tower import extension_field, prime_field
 from pairing_ref.formulas.tower import Tower
 from pairing_ref.program import Kernel, Routine, compile_kernel
+
+
+class Compressed(NamedTuple):
+    """An element of GT on the torus: the pair (b0/d, b1/d), or 1 if d = 0."""
+
+    b0: Fp2
+    b1: Fp2
+    d: Fp
 
 
 class PairingCurve:
@@ -67,20 +75,45 @@ class PairingCurve:
 
     @property
     def fuentes_power(self) -> int:
-        """k = 2u(6u² + 3u + 1): on a BN curve, the "fuentes" hard part gives pairing**k."""
+        """k = 2u(6u² + 3u + 1): on a BN curve, "fuentes" and "grewal" give pairing**k."""
         return 2 * self.u * (6 * self.u**2 + 3 * self.u + 1)
 
     def pairing(self, p: Point[Fp], q: Point[Fp2], *, kind: str = "optimal_ate") -> Fp12:
         """Return the textbook reduced pairing, whose final exponent is exactly (p¹² − 1)/n.
 
         `kind` is "optimal_ate", "ate", "eta", "tate" (f_{n,P}(Q)) or "tate_swapped" (f_{n,Q}(P)).
+        "compressed_eta" and "compressed_tate" reach the values of "eta" and "tate" on the torus.
         """
+        if is_compressed(kind):
+            return self.decompress(*self.compressed_pairing(p, q, kind=kind))
         return self.final_exponentiation(self.miller_loop(p, q, kind=kind))
+
+    def compressed_pairing(
+        self, p: Point[Fp], q: Point[Fp2], *, kind: str = "compressed_eta"
+    ) -> Compressed:
+        """Return "compressed_eta" or "compressed_tate" as computed, with no inversion."""
+        if not is_compressed(kind):
+            raise InputError(f"{kind!r} is neither compressed_eta nor compressed_tate")
+        ints = self._run(_kernel(self._in_python.pairing, self.p, kind, "jacobian"), p, q)
+        if ints is None:
+            return Compressed(self.fp2.zero, self.fp2.one, self.fp.zero)
+        return Compressed(
+            self.fp2.from_ints(ints[:2]), self.fp2.from_ints(ints[2:4]), self.fp(ints[4])
+        )
+
+    def decompress(self, b0: Fp2, b1: Fp2, d: Fp | int = 1) -> Fp12:
+        """Return the element of the cyclotomic subgroup whose compressed form is (b0/d, b1/d)."""
+        if not self.fp2(b1):
+            raise NotInvertibleError("no compressed element has b1 = 0")
+        ints = *self.fp2(b0).residues, *self.fp2(b1).residues, *self.fp(d).residues
+        return Fp12(self.fp12, _kernel(self._in_python.decompression, self.p)(*ints))
 
     def pairing_product(
         self, pairs: Iterable[tuple[Point[Fp], Point[Fp2]]], *, kind: str = "optimal_ate"
     ) -> Fp12:
         """Return the product of the pairings of `pairs`, with one final exponentiation."""
+        if is_compressed(kind):
+            return prod((self.pairing(p, q, kind=kind) for p, q in pairs), start=self.fp12.one)
         values = (self.miller_loop(p, q, kind=kind) for p, q in pairs)
         return self.final_exponentiation(prod(values, start=self.fp12.one))
 
@@ -93,25 +126,36 @@ class PairingCurve:
         coordinates: str = "affine",
     ) -> Fp12:
         """Return the Miller value, which is defined only up to a factor in a proper subfield."""
-        kernel = _kernel(self._in_python.miller_loop, self.p, kind, coordinates)
-        _require_member(p, self.G1, "first")
-        _require_member(q, self.G2, "second")
-        if p.is_infinity or q.is_infinity:
-            return self.fp12.one
-        try:
-            return Fp12(self.fp12, kernel(*p.to_ints(), *q.to_ints()))
-        except ZeroDivisionError:
-            raise InvalidPointError("a point of small order ran the loop into infinity") from None
+        if is_compressed(kind):
+            raise InputError(f"{kind} has no Miller value in Fp12: use compressed_pairing")
+        ints = self._run(_kernel(self._in_python.miller_loop, self.p, kind, coordinates), p, q)
+        return self.fp12.one if ints is None else Fp12(self.fp12, ints)
 
-    def final_exponentiation(self, f: Fp12, *, hard_part: str = "exact") -> Fp12:
-        """Return f^((p¹² − 1)/n); with the "fuentes" hard part, that to the `fuentes_power`."""
+    def final_exponentiation(
+        self, f: Fp12, *, hard_part: str = "exact", squaring: str = "granger_scott"
+    ) -> Fp12:
+        """Return f^((p¹² − 1)/n); with "fuentes" or "grewal", that to the `fuentes_power`."""
         if not f:
             raise NotInvertibleError("zero has no final exponentiation")
-        kernel = _kernel(self._in_python.final_exponentiation, self.p, hard_part)
-        return Fp12(self.fp12, kernel(*self.fp12(f).residues))
+        kernel = _kernel(self._in_python.final_exponentiation, self.p, hard_part, squaring)
+        try:
+            return Fp12(self.fp12, kernel(*self.fp12(f).residues))
+        except ZeroDivisionError:  # Karabina's decompression met one of its exceptions, such as 1.
+            return self.final_exponentiation(f, hard_part=hard_part)
 
     def is_in_gt(self, x: Fp12) -> bool:
         return x.is_cyclotomic() and x**self.n == 1
+
+    def _run(self, kernel: Kernel, p: Point[Fp], q: Point[Fp2]) -> tuple[int, ...] | None:
+        """Return what a Miller loop's kernel gives, or None if a point is at infinity."""
+        _require_member(p, self.G1, "first")
+        _require_member(q, self.G2, "second")
+        if p.is_infinity or q.is_infinity:
+            return None
+        try:
+            return kernel(*p.to_ints(), *q.to_ints())
+        except ZeroDivisionError:
+            raise InvalidPointError("a point of small order ran the loop into infinity") from None
 
 
 @cache

@@ -6,31 +6,48 @@ from typing import TYPE_CHECKING, Any
 from pairing_ref.curves.families import FAMILIES
 from pairing_ref.errors import InputError
 from pairing_ref.fields.tower import frobenius_map
+from pairing_ref.formulas import final_exponentiation as chains
 from pairing_ref.formulas import inversion, miller
-from pairing_ref.formulas.final_exponentiation import Maps, easy_part, fuentes_hard_part
 from pairing_ref.formulas.fp2 import Fp2
 from pairing_ref.formulas.fp12 import Fp12
-from pairing_ref.formulas.lines import Affine, Homogeneous
-from pairing_ref.names import lookup
+from pairing_ref.formulas.karabina import compressed_power
+from pairing_ref.formulas.lines import Affine, Homogeneous, Jacobian
+from pairing_ref.formulas.torus import Torus
+from pairing_ref.names import canonical, lookup
 from pairing_ref.program import BLANK, Routine, Wire, record
 
 if TYPE_CHECKING:
     from pairing_ref.curves.pairing_curve import PairingCurve
 
-COORDINATES: dict[str, Any] = {"homogeneous": Homogeneous, "affine": Affine}
+COORDINATES: dict[str, Any] = {"homogeneous": Homogeneous, "jacobian": Jacobian, "affine": Affine}
+SQUARINGS: dict[str, chains.Power[Any]] = {
+    "granger_scott": chains.plain_power,
+    "karabina": compressed_power,
+}
+BN_HARD_PARTS: dict[str, chains.HardPart] = {
+    "devegili": chains.devegili_hard_part,
+    "fuentes": chains.fuentes_hard_part,
+    "grewal": chains.grewal_hard_part,
+}
+
+
+def is_compressed(kind: str) -> bool:
+    """Tell whether this kind of pairing is computed on the torus."""
+    return canonical(kind) in ("compressed-eta", "compressed-tate")
 
 
 class Programs:
     """The field programs of a curve, found as `curve.programs`.
 
     Inputs and outputs are integers modulo p, in the order of `to_ints()`. A pairing takes x and y
-    of P, then of Q.
+    of P, then of Q. A compressed kind gives the five of b0, b1 and d, for `decompression`.
     """
 
     def __init__(self, curve: "PairingCurve", *, karatsuba: bool = True) -> None:
         tower = replace(curve.tower, karatsuba=karatsuba)
         self._curve = curve
         self._f = Fp12.blank(tower)
+        self._compressed = Torus.blank(tower)
         self._points = Affine(BLANK, BLANK), Affine(Fp2(tower), Fp2(tower))
 
     def loop(self, kind: str = "optimal_ate", coordinates: str = "homogeneous") -> miller.Loop:
@@ -44,7 +61,10 @@ class Programs:
             "tate": (curve.n - 1, False, False),
             "tate_swapped": (curve.n - 1, True, False),
         }
+        loops |= {"compressed_eta": loops["eta"], "compressed_tate": loops["tate"]}
         length, on_twist, chords = lookup(kind, loops, "pairing")
+        if is_compressed(kind) and length % 2 and pow(length - 1, 3, curve.n) == 1:
+            length -= 1  # The last chord would be horizontal, which on the torus is 1.
         gamma = curve.fp2(frobenius_map(curve.fp12, 1).factors[1])
         gamma = gamma if curve.twist == "D" else gamma.inverse()
         return miller.Loop(
@@ -54,6 +74,7 @@ class Programs:
             curve.twist_b.coefficients if on_twist else (curve.b, 0),
             lookup(coordinates, COORDINATES, "system of coordinates"),
             ((gamma**2).coefficients, (gamma**3).coefficients) if chords else None,
+            frobenius_map(curve.fp12, 2).factors[2][0] if is_compressed(kind) else None,
         )
 
     def miller_loop(self, kind: str = "optimal_ate", coordinates: str = "homogeneous") -> Routine:
@@ -70,31 +91,51 @@ class Programs:
 
         return names, record(states, *self._points)
 
-    def final_exponentiation(self, hard_part: str = "exact") -> Routine:
-        """`hard_part` is "exact", or on BN curves "fuentes": Algorithm 1 of the main paper."""
-        return record(self._final_exponentiation, self._f, hard_part)
+    def final_exponentiation(
+        self, hard_part: str = "exact", squaring: str = "granger_scott", *, compressed: bool = False
+    ) -> Routine:
+        """`hard_part` is "exact" or one of `BN_HARD_PARTS`, and `squaring` one of `SQUARINGS`.
+
+        A `compressed` Miller value is past the easy part already, and needs the hard part alone.
+        """
+        f = self._compressed if compressed else self._f
+        return record(self._final_exponentiation, f, hard_part, squaring)
 
     def pairing(
-        self, kind: str = "optimal_ate", coordinates: str = "homogeneous", hard_part: str = "exact"
+        self,
+        kind: str = "optimal_ate",
+        coordinates: str = "homogeneous",
+        hard_part: str = "exact",
+        squaring: str = "granger_scott",
     ) -> Routine:
         loop = self.loop(kind, coordinates)
-        return record(
-            lambda p, q: self._final_exponentiation(miller.miller_loop(p, q, loop), hard_part),
-            *self._points,
-        )
+
+        def pairing(p: Affine[Wire], q: Affine[Fp2]) -> Fp12 | Torus:
+            return self._final_exponentiation(miller.miller_loop(p, q, loop), hard_part, squaring)
+
+        return record(pairing, *self._points)
+
+    def decompression(self) -> Routine:
+        """From the result of a compressed pairing to its value in Fp12, with one inversion."""
+        return record(Torus.decompress, self._compressed)
 
     def fermat_inverse(self) -> Routine:
         """The inversion in Fp of a BN curve by products alone."""
         self._require_bn("the inversion chain")
         return record(inversion.fermat_inverse, BLANK, self._curve.u, self._curve.p)
 
-    def _final_exponentiation(self, f: Fp12, hard_part: str) -> Fp12:
-        chains = {"exact": FAMILIES[self._curve.family].hard_part, "fuentes": fuentes_hard_part}
-        chain = lookup(hard_part, chains, "hard part")
-        if chain is fuentes_hard_part:
-            self._require_bn("the hard part of Fuentes-Castañeda et al.")
-        maps: Maps = tuple(frobenius_map(self._curve.fp12, power) for power in range(4))
-        return chain(easy_part(f, maps), self._curve.u, maps)
+    def _final_exponentiation(self, f: Fp12 | Torus, hard_part: str, squaring: str) -> Fp12 | Torus:
+        exact = FAMILIES[self._curve.family].hard_part
+        chain = lookup(hard_part, {"exact": exact, **BN_HARD_PARTS}, "hard part")
+        if chain is not exact:
+            self._require_bn(f"the hard part {hard_part!r}")
+        power = lookup(squaring, SQUARINGS, "squaring")
+        if isinstance(f, Torus) and power is compressed_power:
+            raise InputError("a compressed pairing has a squaring of its own, not Karabina's")
+        maps = tuple(frobenius_map(self._curve.fp12, k) for k in range(4))
+        cyclotomic = f if isinstance(f, Torus) else chains.easy_part(f, maps)
+        result: Fp12 | Torus = chain(cyclotomic, self._curve.u, maps, power)
+        return result
 
     def _require_bn(self, what: str) -> None:
         if self._curve.family != "BN":

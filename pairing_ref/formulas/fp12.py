@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pairing_ref.formulas.digits import cheapest_digits
+from pairing_ref.formulas.cyclotomic import windowed_power
 from pairing_ref.formulas.fp2 import Fp2
 from pairing_ref.formulas.fp6 import Fp6
 from pairing_ref.formulas.tower import Frobenius, Tower
@@ -13,6 +13,13 @@ def _fp4_square(a: Fp2, b: Fp2) -> tuple[Fp2, Fp2]:
     """Return the two coefficients of (a + b·z³)², unreduced."""
     a_2, b_2 = a.square(), b.square()
     return a_2 + b_2.times_xi(), (a + b).square() - a_2 - b_2
+
+
+def cyclotomic_square_1245(c1: Fp2, c2: Fp2, c4: Fp2, c5: Fp2) -> tuple[Fp2, Fp2, Fp2, Fp2]:
+    """Return the unreduced coefficients of z, z², z⁴ and z⁵ in a square: they need no others."""
+    s2, s5 = _fp4_square(c1, c4)
+    s4, s7 = _fp4_square(c2, c5)
+    return 3 * s7.times_xi() + 2 * c1, 3 * s2 - 2 * c2, 3 * s4 - 2 * c4, 3 * s5 + 2 * c5
 
 
 @dataclass(frozen=True)
@@ -90,34 +97,13 @@ class Fp12(Bundle):
         """Return the square of an element of order dividing p⁴ − p² + 1 (Granger and Scott)."""
         c0, c1, c2, c3, c4, c5 = self.coefficients
         s0, s3 = _fp4_square(c0, c3)
-        s2, s5 = _fp4_square(c1, c4)
-        s4, s7 = _fp4_square(c2, c5)
-        squares = (
-            3 * s0 - 2 * c0,
-            3 * s7.times_xi() + 2 * c1,
-            3 * s2 - 2 * c2,
-            3 * s3 + 2 * c3,
-            3 * s4 - 2 * c4,
-            3 * s5 + 2 * c5,
-        )
-        return Fp12(tuple(c.reduce() for c in squares))
+        d1, d2, d4, d5 = cyclotomic_square_1245(c1, c2, c4, c5)
+        return Fp12(tuple(d.reduce() for d in (3 * s0 - 2 * c0, d1, d2, 3 * s3 + 2 * c3, d4, d5)))
 
     @region("fp12_cyclotomic_power", Level.FP12)
     def cyclotomic_power(self, exponent: int) -> "Fp12":
         """Return a power, of either sign but not zero, of an element of the cyclotomic subgroup."""
-        digits = cheapest_digits(abs(exponent))
-        powers = {1: self}
-        if (largest := max(map(abs, digits))) > 1:
-            square = self.cyclotomic_square()
-            for odd in range(3, largest + 1, 2):
-                powers[odd] = powers[odd - 2] * square
-        powers |= {digit: powers[-digit].conjugate() for digit in sorted(set(digits)) if digit < 0}
-        result = powers[digits[0]]
-        for digit in digits[1:]:
-            result = result.cyclotomic_square()
-            if digit:
-                result *= powers[digit]
-        return result.conjugate() if exponent < 0 else result
+        return windowed_power(self, exponent)
 
 
 def _karatsuba(evens: Fp6, odds: Fp6, both: Fp6) -> Fp12:

@@ -100,7 +100,10 @@ class Fp2(Bundle):
     def reduce(self) -> "Fp2":
         return Fp2(self.tower, self.c0.reduce(), self.c1.reduce())
 
+    def norm(self) -> Wire:
+        return _combination((1, self.c0.square()), (-self.tower.beta, self.c1.square()))
+
     @region("fp2_invert", Level.FP2)
     def invert(self) -> "Fp2":
-        norm = _combination((1, self.c0.square()), (-self.tower.beta, self.c1.square()))
+        norm = self.norm()
         return (self.conjugate() * norm.reduce().invert()).reduce()

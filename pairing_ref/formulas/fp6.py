@@ -67,8 +67,8 @@ class Fp6(Bundle):
     def reduce(self) -> "Fp6":
         return Fp6(self.c0.reduce(), self.c1.reduce(), self.c2.reduce())
 
-    @region("fp6_invert", Level.FP6)
-    def invert(self) -> "Fp6":
+    def adjugate_and_norm(self) -> tuple["Fp6", Fp2]:
+        """Return the inverse as a reduced numerator and denominator."""
         c0, c1, c2 = self.c0, self.c1, self.c2
         adjugate = Fp6(
             c0.square() - (c1 * c2).times_xi(),
@@ -76,4 +76,9 @@ class Fp6(Bundle):
             c1.square() - c0 * c2,
         ).reduce()
         norm = c0 * adjugate.c0 + (c2 * adjugate.c1 + c1 * adjugate.c2).times_xi()
-        return adjugate.times_scalar(norm.reduce().invert()).reduce()
+        return adjugate, norm.reduce()
+
+    @region("fp6_invert", Level.FP6)
+    def invert(self) -> "Fp6":
+        adjugate, norm = self.adjugate_and_norm()
+        return adjugate.times_scalar(norm.invert()).reduce()

@@ -96,6 +96,46 @@ class Homogeneous(Bundle, Generic[F]):
         return total, Line(run, rise, (rise * other.x - run * other.y).reduce())
 
 
+@dataclass(frozen=True)
+class Jacobian(Bundle, Generic[F]):
+    """The point (x/z², y/z³)."""
+
+    x: F
+    y: F
+    z: F
+
+    @classmethod
+    def start(cls, point: Affine[F]) -> "Jacobian[F]":
+        return Jacobian(point.x, point.y, point.x.constant(1))
+
+    def __neg__(self) -> "Jacobian[F]":
+        return Jacobian(self.x, -self.y, self.z)
+
+    @region("double_step", Level.CURVE)
+    def double(self, b: Pair) -> "tuple[Jacobian[F], Line[F]]":
+        """The line needs 3x³, and with that at hand the point does without x·y²."""
+        three_xx, two_yy = 3 * self.x.square().reduce(), 2 * self.y.square().reduce()
+        three_xxx, zz = (three_xx * self.x).reduce(), self.z.square().reduce()
+        constant = three_xxx - two_yy
+        doubled = Jacobian(
+            (self.x * (3 * constant - two_yy)).reduce(),
+            (3 * three_xxx * (two_yy - constant) - 2 * two_yy.square()).reduce(),
+            (2 * self.y * self.z).reduce(),
+        )
+        return doubled, Line((doubled.z * zz).reduce(), (three_xx * zz).reduce(), constant)
+
+    @region("add_step", Level.CURVE)
+    def add(self, other: Affine[F]) -> "tuple[Jacobian[F], Line[F]]":
+        zz = self.z.square().reduce()
+        rise = (other.y * (self.z * zz).reduce()).reduce() - self.y
+        run = (other.x * zz).reduce() - self.x
+        run_2 = run.square().reduce()
+        run_3, x_run_2 = (run * run_2).reduce(), (self.x * run_2).reduce()
+        x = rise.square().reduce() - run_3 - 2 * x_run_2
+        y, z = (rise * (x_run_2 - x) - self.y * run_3).reduce(), (self.z * run).reduce()
+        return Jacobian(x, y, z), Line(z, rise, (rise * other.x - z * other.y).reduce())
+
+
 def _times_constant(value: F, constant: Pair) -> F:
     if isinstance(value, Wire):
         return value * constant[0]

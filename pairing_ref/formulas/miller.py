@@ -1,9 +1,10 @@
 """The one Miller loop, which drives every pairing in every system of coordinates."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from pairing_ref.formulas import torus
 from pairing_ref.formulas.digits import signed_digits
 from pairing_ref.formulas.fp2 import Fp2
 from pairing_ref.formulas.fp12 import Fp12
@@ -24,6 +25,8 @@ class Loop:
     coordinates: type[Coordinates[Any]]
     frobenius: tuple[Pair, Pair] | None = None
     """If given, π(x, y) = (x̄, ȳ) times these, and the chords to π(Q) and −π²(Q) end the loop."""
+    zeta: int | None = None
+    """If given, the value is kept on the torus, past the easy part. It is v^(p² − 1), in Fp."""
 
 
 @dataclass(frozen=True)
@@ -31,24 +34,18 @@ class State(Bundle):
     """The Miller value and the running point after the step called `step`."""
 
     step: str
-    f: Fp12
+    f: Fp12 | torus.Torus
     t: Coordinates[Any]
 
 
 def miller_states(p: Affine[Wire], q: Affine[Fp2], loop: Loop) -> Iterator[State]:
     """Yield the state after each step. Vertical lines are left out: they lie in a subfield."""
     base: Affine[Any] = q if loop.on_twist else p
-    other: Affine[Any] = p if loop.on_twist else q
-    addends, argument = {1: base, -1: -base}, Affine(-other.x, other.y)
-    f, t = Fp12((q.x.constant(1), *[q.x.constant(0)] * 5)), loop.coordinates.start(base)
-
-    def times_line(f: Fp12, line: Line[Any]) -> Fp12:
-        y_term, x_term = _evaluate(line, argument)
-        # Untwisting multiplies (D) or divides (M) the twist's x by z² and its y by z³.
-        if loop.on_twist == (loop.twist == "D"):
-            return f.times_013(y_term, x_term, line.constant)
-        return f.times_023(line.constant, x_term, y_term)
-
+    addends = {1: base, -1: -base}
+    f, times_line = (
+        _in_fp12(p, q, loop) if loop.zeta is None else _on_torus(q, loop.zeta, loop.twist)
+    )
+    t = loop.coordinates.start(base)
     for digit in signed_digits(abs(loop.length))[1:]:
         t, line = t.double(loop.b)
         f = times_line(f.square(), line)
@@ -70,9 +67,32 @@ def miller_states(p: Affine[Wire], q: Affine[Fp2], loop: Loop) -> Iterator[State
 
 
 @region("miller_loop", Level.PAIRING)
-def miller_loop(p: Affine[Wire], q: Affine[Fp2], loop: Loop) -> Fp12:
+def miller_loop(p: Affine[Wire], q: Affine[Fp2], loop: Loop) -> Fp12 | torus.Torus:
     *_, last = miller_states(p, q, loop)
     return last.f
+
+
+_Accumulator = tuple[Any, Callable[[Any, Line[Any]], Any]]
+"""The value 1 in some form, and how a value of that form is multiplied by a line."""
+
+
+def _in_fp12(p: Affine[Wire], q: Affine[Fp2], loop: Loop) -> _Accumulator:
+    other: Affine[Any] = p if loop.on_twist else q
+    argument = Affine(-other.x, other.y)
+
+    def times_line(f: Fp12, line: Line[Any]) -> Fp12:
+        y_term, x_term = _evaluate(line, argument)
+        # Untwisting multiplies (D) or divides (M) the twist's x by z² and its y by z³.
+        if loop.on_twist == (loop.twist == "D"):
+            return f.times_013(y_term, x_term, line.constant)
+        return f.times_023(line.constant, x_term, y_term)
+
+    return Fp12((q.x.constant(1), *[q.x.constant(0)] * 5)), times_line
+
+
+def _on_torus(q: Affine[Fp2], zeta: int, twist: str) -> _Accumulator:
+    argument = torus.prepare(q, zeta, twist)
+    return torus.One(), lambda f, line: f * torus.line_at(line, argument, twist)
 
 
 @region("evaluate_line", Level.CURVE)

@@ -17,6 +17,11 @@ class Tower:
         """Return the residue nearest to zero, so that p − 1 is seen to be small."""
         return (value + self.p // 2) % self.p - self.p // 2
 
+    def inverse(self, constant: Pair) -> Pair:
+        c0, c1 = constant
+        scale = pow(c0 * c0 - self.beta * c1 * c1, -1, self.p)
+        return c0 * scale % self.p, -c1 * scale % self.p
+
 
 @dataclass(frozen=True)
 class Frobenius:
