@@ -22,7 +22,7 @@ from archsim.result import Activity, Result
 from archsim.system.control import SystemControl
 from archsim.system.semihosting import Semihost
 from firmware_loader.arguments import Argument
-from firmware_loader.images import Image
+from firmware_loader.images import Image, Symbol
 from isa.armv6m import LR, PC
 from isa.memory import Region
 from pairing_ref.errors import InputError
@@ -224,7 +224,10 @@ class Machine:
         )
 
     def _code_address(self, place: str | int) -> int:
-        address = self.image.address_of(place) if isinstance(place, str) else place
+        symbol = self.image.symbol(place) if isinstance(place, str) else Symbol("", place)
+        address = symbol.address
+        if symbol.size and not symbol.is_code:
+            raise InputError(f"{place} is data, not a function")
         if not self._memory.region_at(address):
             raise InputError(f"there is no memory at {address:#010x}: {self._memory_map()}")
         return address & ~1
@@ -280,6 +283,7 @@ class Machine:
 def _release(engine: PythonEngine) -> None:
     """Free the emulator and megabytes of tables, which cycles would keep until a collection."""
     engine.emulator.close()
+    vars(engine.bus).clear()
     vars(engine).clear()
 
 

@@ -1,6 +1,7 @@
 """Building a user's C and assembly files, with start-up code and a C library."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +27,7 @@ __all__ = ["SOURCE_SUFFIXES", "compile_sources"]
 SOURCE_SUFFIXES = (".c", ".S", ".s")
 _FOLDER = Path(__file__).parent
 _LIBC = _FOLDER / "libc"
+_SMALL_LIBRARY = "clang gets a small C library only; --toolchain gcc has all of newlib"
 _GCC_LINK = ("-mcpu=cortex-m0plus", "-mthumb", "-nostartfiles", "--specs=nosys.specs")
 
 
@@ -47,9 +49,16 @@ def compile_sources(
     headers = ("-isystem", str(_LIBC)) if tools.name == "clang" else ()
     with folder_of({"program.ld": _linker_script(memory)}) as folder:
         objects = [f"user{index}.o" for index in range(len(sources))]
-        for source, name in zip(sources, objects, strict=True):
-            tools.compile(source.absolute(), folder / name, ("-fhosted", *headers, *flags))
-        _link(tools, folder, [*objects, str(_support(tools, _FOLDER / "startup.c"))])
+        try:
+            for source, name in zip(sources, objects, strict=True):
+                tools.compile(source.absolute(), folder / name, ("-fhosted", *headers, *flags))
+            _link(tools, folder, [*objects, str(_support(tools, _FOLDER / "startup.c"))])
+        except BuildError as error:
+            if tools.name == "clang" and re.search(
+                "file not found|undeclared.*function", str(error)
+            ):
+                raise BuildError(f"{error}\n{_SMALL_LIBRARY}") from None
+            raise
         content = (folder / "program.elf").read_bytes()
 
     def keep(draft: Path) -> None:

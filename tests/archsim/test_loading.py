@@ -141,6 +141,11 @@ def test_an_unknown_symbol_gets_near_names():
         load_program(link("clang")).call("inram")
 
 
+def test_a_variable_cannot_be_called():
+    with pytest.raises(InputError, match="initialised is data"):
+        load_program(link("clang")).call("initialised")
+
+
 def try_to_run(file):
     with suppress(PairsimError), load_program(file) as machine:
         machine.run(max_cycles=2000)

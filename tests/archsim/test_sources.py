@@ -68,6 +68,7 @@ def test_printf_has_64_bit_numbers_and_refuses_what_it_cannot_print(load):
     ("source", "message"),
     [
         ("int f(void) { return x; }", r"a\.c:1:22: error"),
+        ("#include <math.h>", "--toolchain gcc has all of newlib"),
         ("int g(); int f() { return g(); }", ": g"),
     ],
 )
