@@ -11,7 +11,7 @@ from archsim.design import Bench, Design, Processor, parse_specification
 from archsim.dropin import DropIn
 from archsim.mac import Mac
 from archsim.platform import Platform
-from isa.timing import CHES2014, CORES, CORTEX_M0PLUS, SMALL_MULTIPLIER
+from isa.timing import CORES, SMALL_MULTIPLIER
 from pairing_ref.errors import InputError
 from pairing_ref.names import canonical, lookup
 
@@ -84,18 +84,12 @@ def get_platform(platform: PlatformLike, *, core: str | None = None, **parameter
 
 
 def open_device(platform: PlatformLike, curve: Any, **options: Any) -> Bench:
-    """Return any platform with its program for `curve` loaded. `options` are those of `Device`.
-
-    So that platforms compare fairly, the paper's core stands in for the stock Cortex-M0+ timing on
-    all of them, unless `core` is given.
-    """
+    """Return any platform with its program for `curve` loaded. `options` are those of `Device`."""
     hardware = _build(platform, {})
     if not isinstance(hardware, Platform):
         return hardware.open_device(curve, **options)
     from archsim.device import Device  # It looks platforms up here.
 
-    if hardware.core == CORTEX_M0PLUS:
-        hardware = replace(hardware, core=CHES2014)
     return Device(hardware, curve, **options)
 
 

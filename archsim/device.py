@@ -1,15 +1,16 @@
 """Our own firmware on a platform: operations on oracle values, each checked against the oracle."""
 
+from dataclasses import replace
 from random import Random
 from typing import Any, Unpack
 
-from archsim.catalogue import get_platform
+from archsim.catalogue import PlatformLike, get_platform
 from archsim.machine import Machine, RunOptions
-from archsim.platform import Platform
 from archsim.result import Result
 from archsim.run import Run, verify
 from firmware_loader import build_firmware
 from isa.armv6m import decode
+from isa.timing import CHES2014, CORTEX_M0PLUS
 from pairing_ref import Curve, get_curve
 from pairing_ref.names import canonical, lookup
 
@@ -19,13 +20,16 @@ _BL = decode(0xF000_F800)
 class Device:
     """Builds the firmware for `curve` and `platform`, and loads it.
 
+    So that platforms compare fairly, the paper's core stands in for the stock Cortex-M0+ timing on
+    all of them, unless `core` is given.
+
     `wait` is the drop-in driver's policy: "before-start" or "after-start". `seed` starts the
     firmware's random generator, and the inputs that `bench` draws.
     """
 
     def __init__(
         self,
-        platform: Platform | str,
+        platform: PlatformLike,
         curve: Curve | str,
         *,
         firmware: str = "paper",
@@ -35,8 +39,9 @@ class Device:
         toolchain: str = "clang",
         seed: int = 0,
     ) -> None:
-        # A named platform stands for the paper's; one given as a value brings its own core.
-        self.platform = get_platform(platform, core=core or _default_core(platform))
+        self.platform = get_platform(platform, core=core)
+        if core is None and self.platform.core == CORTEX_M0PLUS:
+            self.platform = replace(self.platform, core=CHES2014)
         self.curve = get_curve(curve) if isinstance(curve, str) else curve
         self.firmware = build_firmware(
             self.curve, self.platform.arithmetic, profile=firmware, wait=wait, toolchain=toolchain
@@ -89,7 +94,3 @@ def _utilisation(result: Result) -> dict[str, float]:
         return {}
     peripherals = {name: result.utilisation(name) for name in result.activity}
     return {"ram": result.ram_utilisation} | peripherals
-
-
-def _default_core(platform: Platform | str) -> str | None:
-    return "ches2014" if isinstance(platform, str) else None
