@@ -283,8 +283,8 @@ class Machine:
 def _release(engine: PythonEngine) -> None:
     """Free the emulator and megabytes of tables, which cycles would keep until a collection."""
     engine.emulator.close()
-    vars(engine.bus).clear()
-    vars(engine).clear()
+    for part in (engine.emulator, engine.bus, engine):
+        vars(part).clear()
 
 
 def _size(region: Region) -> int:
