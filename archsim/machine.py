@@ -10,27 +10,26 @@ from typing import Self, TypedDict, Unpack
 from archsim.catalogue import get_platform
 from archsim.core.bus import Bus
 from archsim.core.execution import RETURN_ADDRESS, Execution, Halt
-from archsim.core.frame import PAINT, Frame
+from archsim.core.frame import Frame
 from archsim.core.memory import Memory
 from archsim.core.program import Program
 from archsim.core.state import FOREVER, RunState
 from archsim.engines.native import NativeEngine
 from archsim.engines.python import PythonEngine
+from archsim.placement import Placement
 from archsim.platform import Platform
 from archsim.plugins.probe import Probe
 from archsim.result import Activity, Result
 from archsim.system.control import SystemControl
 from archsim.system.semihosting import Semihost
 from firmware_loader.arguments import Argument
-from firmware_loader.images import Image, Symbol
+from firmware_loader.images import Image
 from isa.armv6m import LR, PC
-from isa.memory import Region
 from pairing_ref.errors import InputError
 from pairing_ref.names import lookup
 
 ENGINES: dict[str, type[PythonEngine]] = {"native": NativeEngine, "python": PythonEngine}
 DEFAULT_MAX_CYCLES = 2_000_000_000
-_BRANCH_TO_ITSELF = b"\xfe\xe7"
 
 
 class RunOptions(TypedDict, total=False):
@@ -64,7 +63,7 @@ class Machine:
         self.extensions = deepcopy(platform.extensions)
         self.peripherals = deepcopy(platform.peripherals)
         self._run, self._memory = RunState(), Memory(platform.memory)
-        self._check_fit()
+        self._placement = Placement(image, self._memory)
         table = image.vector_table
         self._control = SystemControl(self._run, table.address if table else image.start)
         devices = (*self.peripherals, self._control)
@@ -88,17 +87,10 @@ class Machine:
         """Power on. With `initialise`, also set up `.data` and `.bss` as start-up code would."""
         self._check_open()
         self._engine.emulator.reset()
-        self._run.busy, self._heap_end = 0, 0
+        self._run.busy = 0
         for plugin in (*self.extensions, *self.peripherals, self._control):
             plugin.reset()
-        for region, array in self._memory.arrays.items():
-            if region.writable:
-                array[:] = 0
-        for section in self.image.sections:
-            if section.data:
-                self._memory.write(section.load_address, section.data)
-            if initialise and section.in_ram:
-                self._memory.write(section.run_address, section.data.ljust(section.size, b"\0"))
+        self._placement.load(initialise=initialise)
 
     def read(self, address: int, size: int) -> bytes:
         return self._memory.read(address, size)
@@ -118,7 +110,8 @@ class Machine:
         self, function: str | int, *arguments: Argument, **options: Unpack[RunOptions]
     ) -> Result:
         """Call a function, by name or address, with its arguments passed as the AAPCS asks."""
-        return self._execute(self._code_address(function), self._stack_top(), arguments, options)
+        pc, top = self._placement.code_address(function), self._placement.stack_top()
+        return self._execute(pc, top, arguments, options)
 
     def run(self, **options: Unpack[RunOptions]) -> Result:
         """Run from reset until the firmware exits through semihosting, or returns.
@@ -127,23 +120,11 @@ class Machine:
         starts at its entry point, with its data in place.
         """
         self.reset(initialise=False)
-        image = self.image
-        if image.lacks_main:
-            raise InputError(f"{image.name} has no main: name a function to call (--call)")
-        if table := image.vector_table:
-            if not self._memory.is_ram(table.stack_top - 4, 4):
-                raise InputError(
-                    f"{image.name} starts its stack at {table.stack_top:#010x}, outside RAM:"
-                    f" {self._memory_map()}"
-                )
-            return self._execute(table.reset, table.stack_top, (), options)
-        if image.entry is None or not any(s.holds(image.entry) for s in image.sections):
-            raise InputError(
-                f"{image.name} has no entry point, and no vector table that leads into it"
-                "\n  call a function instead, or give a raw binary's base address"
-            )
-        self.reset()
-        return self.call(image.entry, **options)
+        pc, sp = self._placement.start()
+        if sp is None:
+            self.reset()
+            return self.call(pc, **options)
+        return self._execute(pc, sp, (), options)
 
     def _execute(
         self, pc: int, top: int, arguments: tuple[Argument, ...], options: RunOptions
@@ -151,13 +132,14 @@ class Machine:
         self._check_open()
         if unknown := options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unknown option {min(unknown)!r}")
-        # A flat image's `.bss` may be anywhere, so its RAM must stay zero.
-        frame = Frame(self._memory, self._end_of_data(top), top, 0 if self.image.is_flat else PAINT)
+        frame = self._placement.frame(top)
         frame.enter(self.registers, arguments)
         self.registers[LR], self.registers[PC] = RETURN_ADDRESS | 1, pc
         probes, driver = options.get("probes", ()), options.get("driver")
-        until, dead_exit = options.get("until"), self._dead_exit()
-        ends = frozenset(self._code_address(end) for end in (until, dead_exit) if end is not None)
+        until, dead_exit = options.get("until"), self._placement.dead_exit()
+        ends = frozenset(
+            self._placement.code_address(end) for end in (until, dead_exit) if end is not None
+        )
         self._begin(pc & ~1, options, has_breakpoints=bool(driver or ends))
         semihost = Semihost(self._memory, top, options.get("console"))
         execution = Execution(
@@ -174,7 +156,7 @@ class Machine:
                     break
         if self.registers[PC] == dead_exit:
             semihost.exit(self.registers[0])
-        self._heap_end = frame.unused().start
+        self._placement.heap_end = frame.unused().start
         return self._result(execution, frame, stats=options.get("stats", False))
 
     def _begin(self, pc: int, options: RunOptions, *, has_breakpoints: bool) -> None:
@@ -223,58 +205,6 @@ class Machine:
             host_seconds=execution.host_seconds,
         )
 
-    def _code_address(self, place: str | int) -> int:
-        symbol = self.image.symbol(place) if isinstance(place, str) else Symbol("", place)
-        address = symbol.address
-        if symbol.size and not symbol.is_code:
-            raise InputError(f"{place} is data, not a function")
-        if not self._memory.region_at(address):
-            raise InputError(f"there is no memory at {address:#010x}: {self._memory_map()}")
-        return address & ~1
-
-    def _dead_exit(self) -> int | None:
-        """Return the address of an `_exit` that only spins, as that of newlib's nosys does."""
-        address = self.image.address_of("_exit") if "_exit" in self.image else -1
-        spins = self._memory.region_at(address, 2) and self.read(address, 2) == _BRANCH_TO_ITSELF
-        return address if spins else None
-
-    def _stack_top(self) -> int:
-        """Return the end of the largest RAM, less any data that the program keeps there."""
-        top = max((region for region in self._memory.regions if region.writable), key=_size).end
-        if (table := self.image.vector_table) and table.stack_top == top:
-            return top
-        for section in sorted(self.image.sections, key=lambda section: -section.run_address):
-            if section.holds(top - 1) and self._memory.is_ram(section.run_address - 8 & ~7, 8):
-                top = section.run_address & ~7
-        return top
-
-    def _end_of_data(self, top: int) -> int:
-        """Return where static data, and the heap of earlier calls, end below `top`."""
-        region = self._memory.region_at(top - 1)
-        assert region
-        ends = [
-            end
-            for section in self.image.sections
-            for end in (
-                section.run_address + section.size,
-                section.load_address + len(section.data),
-            )
-        ]
-        return max(end for end in (region.base, self._heap_end, *ends) if region.base <= end < top)
-
-    def _check_fit(self) -> None:
-        for section in self.image.sections:
-            spans = (section.load_address, len(section.data)), (section.run_address, section.size)
-            for address, size in spans:
-                if size and not self._memory.region_at(address, size):
-                    raise InputError(
-                        f"{section.name} of {self.image.name} ({size:,} bytes at {address:#010x})"
-                        f" does not fit: {self._memory_map()}"
-                    )
-
-    def _memory_map(self) -> str:
-        return "the memory map is " + ", ".join(map(str, self.platform.memory))
-
     def _check_open(self) -> None:
         if not self._finalizer.alive:
             raise InputError("this machine has been closed")
@@ -285,7 +215,3 @@ def _release(engine: PythonEngine) -> None:
     engine.emulator.close()
     for part in (engine.emulator, engine.bus, engine):
         vars(part).clear()
-
-
-def _size(region: Region) -> int:
-    return region.size

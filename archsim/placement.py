@@ -1,0 +1,106 @@
+"""Where a program lies in memory: its sections, its start, its stack and its heap."""
+
+from archsim.core.frame import PAINT, Frame
+from archsim.core.memory import Memory
+from firmware_loader.images import Image, Symbol
+from pairing_ref.errors import InputError
+
+_BRANCH_TO_ITSELF = b"\xfe\xe7"
+
+
+class Placement:
+    def __init__(self, image: Image, memory: Memory) -> None:
+        self.image, self._memory = image, memory
+        self.heap_end = 0  # As the last run left it.
+        self._check_fit()
+
+    def load(self, *, initialise: bool) -> None:
+        """Clear the RAM and store the image. With `initialise`, also set up `.data` and `.bss`."""
+        self.heap_end = 0
+        for region, array in self._memory.arrays.items():
+            if region.writable:
+                array[:] = 0
+        for section in self.image.sections:
+            if section.data:
+                self._memory.write(section.load_address, section.data)
+            if initialise and section.in_ram:
+                self._memory.write(section.run_address, section.data.ljust(section.size, b"\0"))
+
+    def start(self) -> tuple[int, int | None]:
+        """Return PC and SP at reset. A program with no vector table names no SP."""
+        image = self.image
+        if image.lacks_main:
+            raise InputError(f"{image.name} has no main: name a function to call (--call)")
+        if table := image.vector_table:
+            if not self._memory.is_ram(table.stack_top - 4, 4):
+                raise InputError(
+                    f"{image.name} starts its stack at {table.stack_top:#010x}, outside RAM:"
+                    f" {self._memory_map()}"
+                )
+            return table.reset, table.stack_top
+        if image.entry is None or not any(s.holds(image.entry) for s in image.sections):
+            raise InputError(
+                f"{image.name} has no entry point, and no vector table that leads into it"
+                "\n  call a function instead, or give a raw binary's base address"
+            )
+        return image.entry, None
+
+    def frame(self, top: int) -> Frame:
+        # A flat image's `.bss` may be anywhere, so its RAM must stay zero.
+        return Frame(self._memory, self._end_of_data(top), top, 0 if self.image.is_flat else PAINT)
+
+    def code_address(self, place: str | int) -> int:
+        symbol = self.image.symbol(place) if isinstance(place, str) else Symbol("", place)
+        address = symbol.address
+        if symbol.size and not symbol.is_code:
+            raise InputError(f"{place} is data, not a function")
+        if not self._memory.region_at(address):
+            raise InputError(f"there is no memory at {address:#010x}: {self._memory_map()}")
+        return address & ~1
+
+    def dead_exit(self) -> int | None:
+        """Return the address of an `_exit` that only spins, as that of newlib's nosys does."""
+        address = self.image.address_of("_exit") if "_exit" in self.image else -1
+        spins = (
+            self._memory.region_at(address, 2)
+            and self._memory.read(address, 2) == _BRANCH_TO_ITSELF
+        )
+        return address if spins else None
+
+    def stack_top(self) -> int:
+        """Return the end of the largest RAM, less any data that the program keeps there."""
+        rams = (region for region in self._memory.regions if region.writable)
+        top = max(rams, key=lambda ram: ram.size).end
+        if (table := self.image.vector_table) and table.stack_top == top:
+            return top
+        for section in sorted(self.image.sections, key=lambda section: -section.run_address):
+            if section.holds(top - 1) and self._memory.is_ram(section.run_address - 8 & ~7, 8):
+                top = section.run_address & ~7
+        return top
+
+    def _end_of_data(self, top: int) -> int:
+        """Return where static data, and the heap of earlier calls, end below `top`."""
+        region = self._memory.region_at(top - 1)
+        assert region
+        ends = [
+            end
+            for section in self.image.sections
+            for end in (
+                section.run_address + section.size,
+                section.load_address + len(section.data),
+            )
+        ]
+        return max(end for end in (region.base, self.heap_end, *ends) if region.base <= end < top)
+
+    def _check_fit(self) -> None:
+        for section in self.image.sections:
+            spans = (section.load_address, len(section.data)), (section.run_address, section.size)
+            for address, size in spans:
+                if size and not self._memory.region_at(address, size):
+                    raise InputError(
+                        f"{section.name} of {self.image.name} ({size:,} bytes at {address:#010x})"
+                        f" does not fit: {self._memory_map()}"
+                    )
+
+    def _memory_map(self) -> str:
+        return "the memory map is " + ", ".join(map(str, self._memory.regions))
