@@ -10,7 +10,7 @@ from experiments.reports.outline import Block, Heading, outline
 if TYPE_CHECKING:
     from experiments.reproduction.report import Report
 
-_SPECIAL = re.compile(r"[\\`*_<>|&$~]|(?<=\])[(:]")
+_SPECIAL = re.compile(r"[\\`*_<>|&$~]|(?<=\])\(")
 
 
 def as_markdown(report: "Report") -> str:

@@ -2,7 +2,13 @@
 
 from collections.abc import Iterator
 
-from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, derived, simulated, under
+from experiments.papers.unterluggauer2014.findings import (
+    CYCLES,
+    derived,
+    footprint,
+    simulated,
+    under,
+)
 from experiments.papers.unterluggauer2014.hardware import RUNTIME
 from experiments.papers.unterluggauer2014.performance import PLATFORMS
 from experiments.papers.unterluggauer2014.source import milliseconds
@@ -26,8 +32,8 @@ def point_multiplication(lab: Lab) -> Iterator[Item]:
         ),
         derived("ecc", "runtime-min", min(times), RUNTIME),
         derived("ecc", "runtime-max", max(times), RUNTIME),
-        simulated("ecc", "ram", max(run.ram_bytes for run in dropin.values()), MEMORY, largest),
-        simulated("ecc", "rom", max(run.rom_bytes for run in dropin.values()), MEMORY, largest),
+        footprint("ecc", "ram", max(run.ram_bytes for run in dropin.values()), largest),
+        footprint("ecc", "rom", max(run.rom_bytes for run in dropin.values()), largest),
     ]
     yield from under("ECC on the drop-in (section 7)", findings)
     yield Exhibit(

@@ -8,7 +8,6 @@ from experiments.published import Value
 from experiments.reproduction.cells import Finding, Kind, Tolerance
 
 CYCLES = Tolerance(0.10)  # Also of times, energies and speed-ups.
-MEMORY = Tolerance(0.10, one_sided=True)
 UTILISATION = Tolerance(absolute=4)
 
 
@@ -21,6 +20,11 @@ def finding(
 
 def simulated(row: str, column: str, ours: float, tolerance: Tolerance, note: str = "") -> Finding:
     return finding(row, column, ours, Kind.SIMULATED, tolerance, note)
+
+
+def footprint(row: str, column: str, size: int, note: str = "") -> Finding:
+    note += " Memory is within tolerance unless it is over 10% larger."
+    return simulated(row, column, size, Tolerance(0.10, one_sided=True), note.strip())
 
 
 def derived(row: str, column: str, ours: float, formula: str) -> Finding:

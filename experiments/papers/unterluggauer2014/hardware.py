@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from experiments.papers.unterluggauer2014.area import estimate_area, node_of
-from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, derived, simulated
+from experiments.papers.unterluggauer2014.findings import CYCLES, derived, footprint, simulated
 from experiments.papers.unterluggauer2014.performance import (
     CURVES,
     GROUP_OPERATIONS,
@@ -60,7 +60,7 @@ def table3(lab: Lab) -> Iterator[Item]:
 def table4(lab: Lab) -> Iterator[Item]:
     design = "bn254", "cortex-m0plus"
     for column, size in zip(("ram", "rom"), memory(lab, *design), strict=True):
-        yield simulated(_OUR_SOFTWARE, column, size, MEMORY)
+        yield footprint(_OUR_SOFTWARE, column, size)
     yield simulated(_OUR_SOFTWARE, "pairing", cycles(lab, *design, "pairing") / 1000, CYCLES)
     yield derived(_OUR_SOFTWARE, "runtime", pairing_ms(lab, *design), RUNTIME)
 

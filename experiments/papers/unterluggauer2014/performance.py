@@ -5,7 +5,7 @@ from itertools import product
 
 from archsim import Device, Profile, Run
 from archsim.probes.profile import FunctionCost
-from experiments.papers.unterluggauer2014.findings import CYCLES, MEMORY, UTILISATION, simulated
+from experiments.papers.unterluggauer2014.findings import CYCLES, UTILISATION, footprint, simulated
 from experiments.reproduction.cells import EXACT, Finding
 from experiments.reproduction.lab import Lab
 from experiments.reproduction.measurement import Job, measure
@@ -48,7 +48,7 @@ def table2(lab: Lab) -> Iterator[Finding]:
             count = runs[curve, platform, operation].cycles
             yield simulated(row, operation, count / unit if unit > 1 else count, CYCLES)
         for column, size in zip(("ram", "rom"), memory(lab, curve, platform), strict=True):
-            yield simulated(row, column, size, MEMORY)
+            yield footprint(row, column, size)
 
 
 def utilisation(lab: Lab) -> Iterator[Finding]:
