@@ -4,26 +4,13 @@
 
 #include "constants.h"
 #include "curves/points.h"
+#include "fields/generic.h"
 
-#define PASTE(prefix, name) prefix##_##name
-#define PREFIXED(prefix, name) PASTE(prefix, name)
-
-typedef FIELD element;
 typedef PREFIXED(GROUP, point) point;
 
 typedef struct {
     element x, y, z;
 } projective;
-
-#define add PREFIXED(FIELD, add)
-#define sub PREFIXED(FIELD, sub)
-#define neg PREFIXED(FIELD, neg)
-#define mul PREFIXED(FIELD, mul)
-#define mul_constant PREFIXED(FIELD, mul_constant)
-#define sqr PREFIXED(FIELD, sqr)
-#define inv PREFIXED(FIELD, inv)
-#define one PREFIXED(FIELD, one)
-#define blinding PREFIXED(FIELD, blinding)
 
 /* Whether (x : y : z) satisfies the equation, which each form of curve defines. */
 static mask satisfies_equation(const element *x, const element *y, const element *z);

@@ -15,6 +15,10 @@ void fp_sub(fp *r, const fp *a, const fp *b);
 void fp_neg(fp *r, const fp *a);
 void fp_mul(fp *r, const fp *a, const fp *b);
 
+#ifdef LAYER_HAS_INTRINSICS
+#include "layers/intrinsics.h"
+#endif
+
 #if LAYER_READS_ROM
 #define fp_mul_constant fp_mul
 #else

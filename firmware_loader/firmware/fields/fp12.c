@@ -2,48 +2,19 @@
 
 #include "constants.h"
 
+#define FIELD fp4
+#define CUBIC fp12
+#define MULTIPLY fp12_mul
+#define SQUARE fp12_sqr
+#define mul_s fp4_mul_s
+#include "fields/cubic.h"
+
 void fp12_one(fp12 *f) {
     clear(f);
     fp_one(&f->c0.c0.c0);
 }
 
-/* Karatsuba: six Fp4 products. */
-void fp12_mul(fp12 *f, const fp12 *g) {
-    fp4 v0, v1, v2, t;
-    fp4_mul(&v0, &f->c0, &g->c0);
-    fp4_mul(&v1, &f->c1, &g->c1);
-    fp4_mul(&v2, &f->c2, &g->c2);
-
-    fp4_add(&t, &f->c1, &f->c2);
-    fp4_add(&f->c1, &f->c0, &f->c1);
-    fp4_add(&f->c2, &f->c0, &f->c2);
-
-    /* c0 = v0 + s·((f1 + f2)(g1 + g2) − v1 − v2) */
-    fp4_add(&f->c0, &g->c1, &g->c2);
-    fp4_mul(&t, &t, &f->c0);
-    fp4_sub(&t, &t, &v1);
-    fp4_sub(&t, &t, &v2);
-    fp4_mul_s(&t, &t);
-    fp4_add(&f->c0, &v0, &t);
-
-    /* c1 = (f0 + f1)(g0 + g1) − v0 − v1 + s·v2 */
-    fp4_add(&t, &g->c0, &g->c1);
-    fp4_mul(&f->c1, &f->c1, &t);
-    fp4_sub(&f->c1, &f->c1, &v0);
-    fp4_sub(&f->c1, &f->c1, &v1);
-    fp4_mul_s(&t, &v2);
-    fp4_add(&f->c1, &f->c1, &t);
-
-    /* c2 = (f0 + f2)(g0 + g2) − v0 − v2 + v1 */
-    fp4_add(&t, &g->c0, &g->c2);
-    fp4_mul(&f->c2, &f->c2, &t);
-    fp4_sub(&f->c2, &f->c2, &v0);
-    fp4_sub(&f->c2, &f->c2, &v2);
-    fp4_add(&f->c2, &f->c2, &v1);
-    fp_wait();
-}
-
-/* The same with g2 = 0 and g1 in Fp2: thirteen Fp2 products. */
+/* Karatsuba with g2 = 0 and g1 in Fp2: thirteen Fp2 products. */
 void fp12_mul_sparse(fp12 *f, const fp12_sparse *g) {
     fp4 v0, v1, t;
     fp4_mul(&v0, &f->c0, &g->c0);
@@ -65,35 +36,6 @@ void fp12_mul_sparse(fp12 *f, const fp12_sparse *g) {
     /* c2 = f2·g0 + v1 */
     fp4_mul(&f->c2, &f->c2, &g->c0);
     fp4_add(&f->c2, &f->c2, &v1);
-    fp_wait();
-}
-
-/* Chung and Hasan's SQR2: two products and three squares in Fp4. */
-void fp12_sqr(fp12 *f) {
-    fp4 two_f0_f1, two_f1_f2, f2_squared;
-    fp4_mul(&two_f0_f1, &f->c0, &f->c1);
-    fp4_add(&two_f0_f1, &two_f0_f1, &two_f0_f1);
-    fp4_mul(&two_f1_f2, &f->c1, &f->c2);
-    fp4_add(&two_f1_f2, &two_f1_f2, &two_f1_f2);
-    fp4_sqr(&f2_squared, &f->c2);
-
-    /* c2 = (f0 − f1 + f2)² + 2·f0·f1 + 2·f1·f2 − f0² − f2² */
-    fp4_add(&f->c2, &f->c2, &f->c0);
-    fp4_sub(&f->c2, &f->c2, &f->c1);
-    fp4_sqr(&f->c2, &f->c2);
-    fp4_sqr(&f->c0, &f->c0);
-    fp4_add(&f->c2, &f->c2, &two_f0_f1);
-    fp4_add(&f->c2, &f->c2, &two_f1_f2);
-    fp4_sub(&f->c2, &f->c2, &f->c0);
-    fp4_sub(&f->c2, &f->c2, &f2_squared);
-
-    /* c0 = f0² + 2s·f1·f2 */
-    fp4_mul_s(&f->c1, &two_f1_f2);
-    fp4_add(&f->c0, &f->c0, &f->c1);
-
-    /* c1 = 2·f0·f1 + s·f2² */
-    fp4_mul_s(&f->c1, &f2_squared);
-    fp4_add(&f->c1, &f->c1, &two_f0_f1);
     fp_wait();
 }
 
@@ -121,33 +63,9 @@ void fp12_cyclotomic_sqr(fp12 *f) {
     granger_scott_term(&f->c2, &f1_squared, fp4_sub);
 }
 
-/* The adjugate (a0, a1, a2) over the norm f0·a0 + s·(f2·a1 + f1·a2). */
 void fp12_inv(fp12 *f) {
     fp4 a0, a1, a2, t;
-
-    /* a0 = f0² − s·f1·f2 */
-    fp4_sqr(&a0, &f->c0);
-    fp4_mul(&t, &f->c1, &f->c2);
-    fp4_mul_s(&t, &t);
-    fp4_sub(&a0, &a0, &t);
-
-    /* a1 = s·f2² − f0·f1 */
-    fp4_sqr(&a1, &f->c2);
-    fp4_mul_s(&a1, &a1);
-    fp4_mul(&t, &f->c0, &f->c1);
-    fp4_sub(&a1, &a1, &t);
-
-    /* a2 = f1² − f0·f2 */
-    fp4_sqr(&a2, &f->c1);
-    fp4_mul(&t, &f->c0, &f->c2);
-    fp4_sub(&a2, &a2, &t);
-
-    fp4_mul(&f->c0, &f->c0, &a0);
-    fp4_mul(&f->c1, &f->c1, &a2);
-    fp4_mul(&f->c2, &f->c2, &a1);
-    fp4_add(&t, &f->c1, &f->c2);
-    fp4_mul_s(&t, &t);
-    fp4_add(&t, &t, &f->c0);
+    adjugate(&a0, &a1, &a2, &t, f);
     fp4_inv(&t, &t);
 
     fp4_mul(&f->c0, &a0, &t);

@@ -11,6 +11,11 @@ typedef struct {
 void modular_add(fp *r, const fp *a, const fp *b, const word *p);
 void modular_sub(fp *r, const fp *a, const fp *b, const word *p);
 
+#ifdef LAYER_HAS_INTRINSICS /* The hardware holds the modulus. */
+#define modular_add(r, a, b, p) fp_add(r, a, b)
+#define modular_sub(r, a, b, p) fp_sub(r, a, b)
+#endif
+
 /* With FUSED_PRODUCT: r = a·b/R mod p. */
 void montgomery_mul(fp *r, const fp *a, const fp *b, const word *p);
 

@@ -1,8 +1,7 @@
 #include "constants.h"
 #include "pairing/pairing.h"
 
-/* f ← f^((p⁶ − 1)(p² + 1)), which lies in the cyclotomic subgroup. */
-static void easy_part(fp12 *f) {
+void easy_part(fp12 *f) {
     fp12 t;
     copy(&t, f);
     fp12_inv(&t);

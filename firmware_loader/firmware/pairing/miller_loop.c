@@ -99,7 +99,7 @@ static void multiply_by_line(fp12 *f, line *l, const g1_point *p) {
 }
 
 /* Q stands for (x·z², y·z³) on the curve over Fp12. */
-static void twist_frobenius(g2_point *q) {
+void twist_frobenius(g2_point *q) {
     frobenius_of_coefficient(&q->x, 2);
     frobenius_of_coefficient(&q->y, 3);
 }

@@ -20,3 +20,9 @@ void gt_exp(fp12 *r, const fp12 *x, const scalar *k);
 /* The two halves of the pairing. */
 void miller_loop(fp12 *f, const g1_point *p, const g2_point *q);
 void final_exponentiation(fp12 *f);
+
+/* f ← f^((p⁶ − 1)(p² + 1)), which lies in the cyclotomic subgroup. */
+void easy_part(fp12 *f);
+
+/* Q ← π(Q) */
+void twist_frobenius(g2_point *q);
