@@ -87,7 +87,7 @@ def build_firmware(
         operation.name: replace(
             operation, symbol=layer.blocking.get(operation.symbol, operation.symbol)
         )
-        for operation in operations_of(curve)
+        for operation in (*operations_of(curve), *layer.operations)
     }
     protections = {"RANDOMISE": randomise, "CHECK_POINTS": check_points}
     sources = {

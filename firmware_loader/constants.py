@@ -106,13 +106,14 @@ def _exponents(curve: Curve) -> dict[str, int]:
     return exponents
 
 
+def initialiser(x: Fp | Fp2) -> str:
+    """Return the C initialiser of an element, in Montgomery form."""
+    parts = ["{" + _braced(Montgomery(x.field.p).to_words(part)) + "}" for part in x.to_ints()]
+    return parts[0] if isinstance(x, Fp) else "{" + ", ".join(parts) + "}"
+
+
 def _field_constants(curve: Curve) -> list[Constant]:
-    fp, form = curve.fp, Montgomery(curve.p)
-
-    def initialiser(x: Fp | Fp2) -> str:
-        parts = ["{" + _braced(form.to_words(part)) + "}" for part in x.to_ints()]
-        return parts[0] if isinstance(x, Fp) else "{" + ", ".join(parts) + "}"
-
+    fp = curve.fp
     elements: dict[str, Fp | Fp2] = {"fp FP_ONE": fp(1)}
     if isinstance(curve, MontgomeryCurve):
         elements |= {"fp CURVE_A": fp(curve.A), "fp CURVE_A24": fp(curve.A - 2) / 4}

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from firmware_loader.assembly import addition, dropin, half_words, mac, scanning
+from firmware_loader import jacobian
+from firmware_loader.assembly import addition, asip, dropin, half_words, mac, scanning
 from firmware_loader.assembly.routine import Code, framed, routine
 from firmware_loader.constants import words_of
+from firmware_loader.operations import Operation
+from isa.asip import MAX_WORDS as ASIP_WORDS
 from isa.dropin import BASE, Command, Register, workspace_words
 from pairing_ref import Curve, PairingCurve
 from pairing_ref.errors import InputError
@@ -23,12 +26,14 @@ class Layer:
     """What implements fields/fp.h and fields/fp2.h for one curve.
 
     `blocking` maps a function that may return early to one that returns with its result in RAM.
+    `operations` are those that only this layer's firmware offers.
     """
 
     sources: tuple[str, ...]
     generated: Mapping[str, str]
     macros: Mapping[str, int]
     blocking: Mapping[str, str] = field(default_factory=dict)
+    operations: tuple[Operation, ...] = ()
 
 
 def plain_layer(curve: Curve, runs_ahead: bool) -> Layer:
@@ -92,6 +97,22 @@ def dropin_layer(curve: Curve, runs_ahead: bool) -> Layer:
     )
 
 
+def asip_layer(curve: Curve, runs_ahead: bool) -> Layer:
+    if (bits := curve.p.bit_length()) > 32 * ASIP_WORDS:
+        raise InputError(f"the ASIP holds {32 * ASIP_WORDS} bits, and {curve.name} has {bits}")
+    generated = {"asip_instructions.h": asip.intrinsics()}
+    macros = {"LAYER_READS_ROM": True, "LAYER_RUNS_AHEAD": False, "FUSED_PRODUCT": True}
+    macros["LAYER_HAS_INTRINSICS"] = True
+    if not isinstance(curve, PairingCurve):
+        return Layer(("layers/asip.c",), generated, macros)
+    return Layer(
+        ("layers/asip.c", "layers/software_fp2.c", *jacobian.SOURCES),
+        generated | {"jacobian_constants.h": jacobian.constants(curve)},
+        macros,
+        operations=tuple(jacobian.operations(curve)),
+    )
+
+
 def _assembly(routines: Mapping[str, Code]) -> str:
     return "".join(routine(name, body) for name, body in routines.items())
 
@@ -100,4 +121,5 @@ LAYERS: dict[str, Callable[[Curve, bool], Layer]] = {
     "cortex-m0plus": plain_layer,
     "mac": mac_layer,
     "dropin": dropin_layer,
+    "asip": asip_layer,
 }

@@ -1,0 +1,73 @@
+"""Kammler et al.'s applications in `firmware/jacobian/`: their sources, constants and signatures."""
+
+import operator
+from functools import partial
+
+from firmware_loader.constants import initialiser
+from firmware_loader.operations import Operation
+from firmware_loader.values import ElementType, GtType, PointType, ScalarType
+from pairing_ref import Fp12, PairingCurve
+from pairing_ref.formulas.digits import signed_digits
+
+PAIRINGS = ("optimal-ate", "ate", "eta", "tate", "compressed-eta", "compressed-tate")
+SOURCES = (
+    *("jacobian/ate.c", "jacobian/tate.c", "jacobian/final_exponentiation.c"),
+    *("fields/fp6.c", "jacobian/torus.c", "jacobian/compressed.c"),
+    "jacobian/naf.c",
+)
+
+
+class _CompressedResult(GtType):
+    """A result that the firmware leaves as (b0, b1, d), and the host decompresses."""
+
+    def __init__(self, curve: PairingCurve) -> None:
+        super().__init__(curve)
+        self._fp = ElementType(curve.fp)
+        self.size = 2 * self._fp2.size + self._fp.size
+
+    def decode(self, data: bytes) -> Fp12:
+        size = self._fp2.size
+        b0, b1 = self._fp2.decode(data[:size]), self._fp2.decode(data[size : 2 * size])
+        return self._curve.decompress(b0, b1, self._fp.decode(data[2 * size :]))
+
+
+def operations(curve: PairingCurve) -> list[Operation]:
+    g1, g2 = PointType(curve.g1), PointType(curve.g2)
+
+    def pairing(name: str) -> Operation:
+        # A compressed pairing must give the ordinary one's value, which is reached another way.
+        kind = name.removeprefix("compressed-")
+        output = GtType(curve) if kind == name else _CompressedResult(curve)
+        oracle = partial(curve.pairing, kind=kind)
+        return Operation(name, name.replace("-", "_"), output, (g1, g2), oracle)
+
+    naf_mul = Operation("naf-mul", "naf_mul", g1, (g1, ScalarType(curve)), operator.mul)
+    return [*map(pairing, PAIRINGS), naf_mul]
+
+
+def constants(curve: PairingCurve) -> str:
+    """Return jacobian_constants.h."""
+    u, xi = curve.u, curve.fp2(curve.xi)
+    numbers = {
+        f"{name.upper().replace('-', '_')}_LENGTH": curve.programs.loop(name).length
+        for name in PAIRINGS
+    }
+    numbers |= {"NINE": 9, "MINUS_6U_MINUS_5": -6 * u - 5, "SIX_UU_PLUS_1": 6 * u * u + 1}
+    gamma, zeta = xi ** ((curve.p - 1) // 6), xi ** ((curve.p**2 - 1) // 3)
+    elements = {  # `pairing_ref.formulas.torus` derives them.
+        "B0_FROBENIUS": gamma.inverse() ** 3,
+        "B1_FROBENIUS": gamma.inverse(),
+        "B0_LINE": (zeta + 1) / (zeta - 1),
+        "B1_LINE": -zeta / (zeta - 1),
+    }
+    lines = [
+        '#pragma once\n\n#include "fields/fp2.h"\n#include "jacobian/digits.h"\n',
+        *(f"static const signed_digits {name} = {_digits(k)};" for name, k in numbers.items()),
+        *(f"static const fp2 {name} = {initialiser(x)};" for name, x in elements.items()),
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _digits(k: int) -> str:
+    digits = [digit if k > 0 else -digit for digit in reversed(signed_digits(abs(k)))]
+    return f"{{(const int8_t[]){{{', '.join(map(str, digits))}}}, {len(digits)}}}"
