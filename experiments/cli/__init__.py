@@ -20,6 +20,7 @@ COMMANDS: tuple[str, ...] = (
     "check",
     "convert",
     "identify",
+    "count",
     "sweep",
 )  # fmt: skip
 

@@ -8,6 +8,7 @@ from pairing_ref.names import lookup
 DEFAULT_PAPER = "unterluggauer2014"
 PAPER_NAMES: tuple[str, ...] = (
     DEFAULT_PAPER,
+    "grewal2012",
 )  # fmt: skip
 
 

@@ -83,7 +83,11 @@ def fuentes_hard_part(f: C, u: int, pi: Maps, power: Power[C] = plain_power) -> 
 def grewal_hard_part(f: C, u: int, pi: Maps, power: Power[C] = plain_power) -> C:
     """Return the same power as `fuentes_hard_part`, for a product and a Frobenius map less."""
     f_2u, f_6u2, a = _fuentes_powers(f, u, power)
-    b = a * f_2u.conjugate()
+    return _grewal_last_step(f, f_6u2, a, a * f_2u.conjugate(), pi)
+
+
+@region("last_step", Level.PAIRING)
+def _grewal_last_step(f: C, f_6u2: C, a: C, b: C, pi: Maps) -> C:
     images = b.frobenius(pi[1]) * a.frobenius(pi[2]) * (b * f.conjugate()).frobenius(pi[3])
     return a * f_6u2 * f * images
 

@@ -53,19 +53,21 @@ class Affine(Bundle, Generic[F]):
 
 
 @dataclass(frozen=True)
-class Homogeneous(Bundle, Generic[F]):
-    """The point (x/z, y/z), with the formulas of Costello, Lange and Naehrig."""
-
+class _Projective(Bundle, Generic[F]):
     x: F
     y: F
     z: F
 
     @classmethod
-    def start(cls, point: Affine[F]) -> "Homogeneous[F]":
-        return Homogeneous(point.x, point.y, point.x.constant(1))
+    def start(cls, point: Affine[F]) -> Self:
+        return cls(point.x, point.y, point.x.constant(1))
 
-    def __neg__(self) -> "Homogeneous[F]":
-        return Homogeneous(self.x, -self.y, self.z)
+    def __neg__(self) -> Self:
+        return type(self)(self.x, -self.y, self.z)
+
+
+class Homogeneous(_Projective[F]):
+    """The point (x/z, y/z), with the formulas of Costello, Lange and Naehrig."""
 
     @region("double_step", Level.CURVE)
     def double(self, b: Pair) -> "tuple[Homogeneous[F], Line[F]]":
@@ -96,20 +98,8 @@ class Homogeneous(Bundle, Generic[F]):
         return total, Line(run, rise, (rise * other.x - run * other.y).reduce())
 
 
-@dataclass(frozen=True)
-class Jacobian(Bundle, Generic[F]):
+class Jacobian(_Projective[F]):
     """The point (x/z², y/z³)."""
-
-    x: F
-    y: F
-    z: F
-
-    @classmethod
-    def start(cls, point: Affine[F]) -> "Jacobian[F]":
-        return Jacobian(point.x, point.y, point.x.constant(1))
-
-    def __neg__(self) -> "Jacobian[F]":
-        return Jacobian(self.x, -self.y, self.z)
 
     @region("double_step", Level.CURVE)
     def double(self, b: Pair) -> "tuple[Jacobian[F], Line[F]]":

@@ -111,6 +111,16 @@ class Routine:
                 counts[name] += times * number
         return counts
 
+    def callee(self, name: str) -> "Routine":
+        """Return the nearest routine of this name that is called, directly or not."""
+        pending = [self]
+        for routine in pending:
+            if routine.name == name:
+                return routine
+            called = (step.routine for step in routine.steps if isinstance(step, Call))
+            pending += (callee for callee in called if callee not in pending)
+        raise LookupError(f"{self.name} never calls {name}")
+
     def inlined(self, chosen: Callable[["Routine"], bool]) -> "Routine":
         """Return an equivalent routine in which each `chosen` callee is replaced by its steps."""
         steps: list[Step] = []

@@ -1,0 +1,29 @@
+"""The slides' own figures, and the algorithms that they describe."""
+
+from functools import cache
+
+from experiments import published
+from pairing_ref import get_pairing_curve
+from pairing_ref.program import Routine
+
+NAME = "grewal2012"
+CURVES = ("bn254", "bn446", "bn638")
+
+
+def quoted(table: str, row: str, column: str) -> float:
+    return published.quoted(NAME, table, row, column)
+
+
+def keys(table: str) -> list[published.Key]:
+    return [key for key in published.published(NAME) if key.table == table]
+
+
+@cache
+def miller_loop(curve: str, coordinates: str) -> Routine:
+    return get_pairing_curve(curve).programs.miller_loop(coordinates=coordinates)
+
+
+@cache
+def final_exponentiation(curve: str) -> Routine:
+    """The slides name no squaring, but their counts are those of Karabina's."""
+    return get_pairing_curve(curve).programs.final_exponentiation("grewal", "karabina")

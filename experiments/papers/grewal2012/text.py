@@ -1,0 +1,57 @@
+"""The figures in the slides' prose."""
+
+from collections.abc import Iterator
+from statistics import mean
+
+from experiments.papers.grewal2012.break_even import by_products
+from experiments.papers.grewal2012.source import CURVES, final_exponentiation
+from experiments.reproduction.cells import EXACT, Cause, Finding, Kind
+from experiments.reproduction.lab import Lab
+from pairing_ref.formulas.costs import cost_in_fp, cost_in_fp2
+from pairing_ref.program import Level
+
+_HARD_PART = {
+    "exp-by-x": "fp12_cyclotomic_power",
+    "fp12-sqr": "fp12_cyclotomic_square",
+    "fp12-mul": "fp12_mul",
+    "frobenius": "fp12_frobenius",
+}
+_THREE_MAPS = Cause("We apply the maps of p, p² and p³ directly, once each.", 3)
+
+
+def text(_lab: Lab) -> Iterator[Finding]:
+    yield from _hard_part()
+    yield from _reductions_saved()
+    ratios = [by_products(curve).break_even for curve in CURVES]
+    formula = (
+        "(Projective − affine Fp products of the Miller loop) ÷ its inversions: the mean of "
+        f"{', '.join(f'{ratio:.1f}' for ratio in ratios)} on the three curves."
+    )
+    yield Finding(
+        "affine", "break-even-inversion-ratio", round(mean(ratios), 2), Kind.DERIVED, note=formula
+    )
+
+
+def _hard_part() -> Iterator[Finding]:
+    program = final_exponentiation("bn254")
+    whole = program.callee("hard_part").count(Level.FP12)
+    for column, name in _HARD_PART.items():
+        yield Finding("hard-part", column, whole[name], Kind.COUNTED, EXACT)
+    row, last = "hard-part/last-step", program.callee("last_step").count(Level.FP12)
+    yield Finding(row, "fp12-mul", last["fp12_mul"], Kind.COUNTED, EXACT)
+    yield Finding(row, "frobenius", last["fp12_frobenius"], Kind.COUNTED, EXACT, cause=_THREE_MAPS)
+
+
+def _reductions_saved() -> Iterator[Finding]:
+    """The slides give no baseline, so each note states ours."""
+    program = final_exponentiation("bn254")
+    in_fp = cost_in_fp(program.callee("fp2_invert"))
+    in_fp2 = cost_in_fp2(program.callee("fp12_invert"))
+    savings = {
+        "fp2-inv": (in_fp["fp_mul"] - in_fp["fp_reduce"], "Fp"),
+        "fp12-inv": (2 * (in_fp2["fp2_mul"] + in_fp2["fp2_square"] - in_fp2["fp2_reduce"]), "Fp2"),
+    }
+    for name, (saved, field) in savings.items():
+        note = f"Against reducing every product and square of {field}."
+        row = f"lazy-reduction/{name}"
+        yield Finding(row, "fp-reductions-saved", saved, Kind.COUNTED, EXACT, note=note)
