@@ -62,7 +62,9 @@ def save_report(report: Report, folder: Path | str) -> list[Path]:
 
 
 def _stem(section: Section, name: str) -> str:
-    return f"{section.paper.name}-{name}"
+    """Return PAPER-TABLE-NAME, or PAPER-TABLE for what is named after its table."""
+    parts = dict.fromkeys((section.paper.name, section.table.name, name))
+    return "-".join(parts)
 
 
 def _versioned(header: Sequence[str], rows: Iterable[Iterable[Value | None]]) -> str:

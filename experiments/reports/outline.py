@@ -43,7 +43,7 @@ def outline(report: "Report") -> Iterator[Block]:
                 yield summary(section.cells)
     if len(report.sections) > 1 and report.cells:
         yield Heading(1, "In all")
-        header = ["", "reproduced", "within tolerance", "explained", "failing", "quoted"]
+        header = ["", "reproduced", "within", "explained", "no tolerance", "failing", "quoted"]
         yield Grid("", header, [_tally(section) for section in report.sections if section.cells])
         yield summary(report.cells)
         yield _LEGEND
@@ -51,9 +51,12 @@ def outline(report: "Report") -> Iterator[Block]:
 
 
 def _tally(section: "Section") -> list[str]:
-    verdicts = Counter(cell.status for cell in section.cells)
-    quoted = sum(cell.finding.kind is Kind.QUOTED for cell in section.cells)
-    failing = sum(cell.fails for cell in section.cells)
-    reproduced = len(section.cells) - quoted
-    counts = reproduced, verdicts[Status.WITHIN], verdicts[Status.EXPLAINED], failing, quoted
+    reproduced = [cell for cell in section.cells if cell.finding.kind is not Kind.QUOTED]
+    verdicts = Counter(cell.status for cell in reproduced)
+    counts = (
+        len(reproduced),
+        *(verdicts[status] for status in (Status.WITHIN, Status.EXPLAINED, Status.UNCHECKED)),
+        sum(cell.fails for cell in reproduced),
+        len(section.cells) - len(reproduced),
+    )
     return [section.name, *map(str, counts)]

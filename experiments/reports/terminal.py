@@ -1,6 +1,7 @@
 """Reports for a terminal of 100 columns."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from experiments.reproduction.report import Report
 
 WIDTH = 100
+Column = Sequence[str]  # With its heading first.
 
 
 def as_text(report: "Report", *, styled: bool = False) -> str:
@@ -50,7 +52,7 @@ def _parts(block: Block) -> Iterator[RenderableType]:
         yield Rule(title, characters="━", align="left", style="none") if fits else title
     elif isinstance(block, Grid):
         yield from [Text(block.title, "bold")] * bool(block.title)
-        yield _table(block)
+        yield from _tables(block)
         yield from (Text(note, "dim") for note in block.notes)
     elif isinstance(block, str):
         yield Text(block)
@@ -58,34 +60,37 @@ def _parts(block: Block) -> Iterator[RenderableType]:
         yield Text(f"--out DIR draws it: {block.title}.", "dim")
 
 
-def _table(grid: Grid) -> Table:
-    table = Table(
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, 1),
-        show_header=any(grid.header),
-    )
-    header, *rows = _merged(grid) if grid.groups else (grid.header, *grid.rows)
-    for name, numeric in zip(header, grid.numeric, strict=False):
-        is_right = numeric and not grid.groups
-        table.add_column(name, justify="right" if is_right else "left", overflow="fold")
+def _tables(grid: Grid) -> Iterator[RenderableType]:
+    if not grid.groups:
+        yield _table(list(zip(grid.header, *grid.rows, strict=True)), grid.numeric)
+        return
+    # No heading can span several columns, so each group becomes one. Those that do not fit follow.
+    names, *columns = zip(grid.header, *grid.rows, strict=True)
+    shown: list[Column] = [names]
+    for index, group in enumerate(grid.groups):
+        column = _merged(group, *columns[index * len(COMPARISON) :][: len(COMPARISON)])
+        if len(shown) > 1 and sum(map(_width, (*shown, column))) + 2 * len(shown) > WIDTH:
+            yield from (_table(shown), "")
+            shown = [names]
+        shown.append(column)
+    yield _table(shown)
+
+
+def _table(columns: Sequence[Column], numeric: Sequence[bool] = ()) -> Table:
+    header, *rows = zip(*columns, strict=True)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    for name, is_number in zip(header, numeric or repeat(False), strict=False):
+        table.add_column(name, justify="right" if is_number else "left", overflow="fold")
     for row in rows:
         table.add_row(*row)
     return table
 
 
-def _merged(grid: Grid) -> Iterator[Sequence[str]]:
-    """Return the header and rows with one column a group, since no heading can span several."""
-    columns = list(zip(grid.header, *grid.rows, strict=True))
-    merged = [columns[0]]
-    for index, group in enumerate(grid.groups):
-        first = 1 + index * len(COMPARISON)
-        ours, paper, differences = columns[first : first + len(COMPARISON)]
-        heading, *lines = map("  ".join, zip(_flush(ours), _flush(paper), differences, strict=True))
-        merged.append((f"{group}\n{heading}", *lines))
-    return zip(*merged, strict=True)
+def _merged(group: str, ours: Column, paper: Column, differences: Column) -> Column:
+    flush = ([text.rjust(_width(column)) for text in column] for column in (ours, paper))
+    heading, *lines = map("  ".join, zip(*flush, differences, strict=True))
+    return [f"{group}\n{heading}", *lines]
 
 
-def _flush(texts: Sequence[str]) -> list[str]:
-    return [text.rjust(max(map(len, texts))) for text in texts]
+def _width(column: Column) -> int:
+    return max(len(line) for text in column for line in text.split("\n"))

@@ -124,7 +124,7 @@ class Cell:
     def remarks(self) -> tuple[str, ...]:
         """Our remarks, then the one that came with the published figure."""
         cause = self.finding.cause.text if self.finding.cause else ""
-        source = f"Published figure: {self.published.note}." if self.published.note else ""
+        source = self.published.note and f"Published figure: {self.published.note.rstrip('.')}."
         return tuple(filter(None, (self.finding.note, cause, source)))
 
     @property

@@ -83,6 +83,12 @@ def test_text_fits_100_columns_and_marks_only_failing_cells(layout):
     assert terminal.as_text(report_of([*cells, cell("far", "column-0", 7)], layout)).count("!") == 1
 
 
+def test_groups_too_wide_for_one_table_follow_in_another_and_are_not_folded():
+    cells = [cell(f"{'long' * 9}-{r}", "add", 104) for r in range(3)]
+    lines = terminal.as_text(report_of(cells, Layout.GRID)).splitlines()
+    assert [line.count("104    100  +4.0%") for line in lines if "add" in line] == [2, 1]
+
+
 def test_json_csv_and_the_frame_hold_the_same_cells():
     report = report_of()
     records = json.loads(data.as_json(report))
@@ -131,11 +137,11 @@ def test_the_folder_holds_versioned_data_and_both_kinds_of_figure(tmp_path):
     document = json.loads((tmp_path / "report.json").read_text())
     assert (document["version"], len(document["cells"])) == (1, len(CELLS))
     assert document["exhibits"][0]["rows"] == [[AWKWARD, 98765], ["gap", None]]
-    for name in ("cells.csv", "paper-extra.csv"):
+    for name in ("cells.csv", "paper-table1-extra.csv"):
         lines = csv.DictReader(StringIO((tmp_path / name).read_text(encoding="utf-8")))
         assert {line["version"] for line in lines} == {"1"}
-    assert ET.parse(tmp_path / "paper-line.svg").getroot().tag.endswith("svg")
-    assert (tmp_path / "paper-line.png").read_bytes().startswith(b"\x89PNG")
+    assert ET.parse(tmp_path / "paper-table1-line.svg").getroot().tag.endswith("svg")
+    assert (tmp_path / "paper-table1-line.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(
