@@ -9,6 +9,7 @@ from typing import Self, TypedDict, Unpack
 
 from archsim.catalogue import get_platform
 from archsim.core.bus import Bus
+from archsim.core.diagnosis import suspecting
 from archsim.core.execution import RETURN_ADDRESS, Execution, Halt
 from archsim.core.frame import Frame
 from archsim.core.memory import Memory
@@ -145,7 +146,7 @@ class Machine:
         execution = Execution(
             self._engine, self._control, semihost, self.image, probes, options.get("progress")
         )
-        with ExitStack() as cleanup:
+        with suspecting(arguments), ExitStack() as cleanup:
             for probe in probes:
                 probe.start(self)
                 cleanup.callback(probe.finish)

@@ -1,10 +1,15 @@
 """Telling the user why the core aborted."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 from archsim.engines.python import PythonEngine
 from archsim.errors import Fault
-from isa.armv6m import LR, PC, SP, Instruction, Kind
+from firmware_loader.arguments import Argument
+from isa.armv6m import LR, PC, SP, Kind
 
-_ORDINALS = ("first", "second", "third", "fourth")
+_LOAD, _STORE = "load from", "store to"
+_NEAR_BYTES = 256
 
 
 def explain_abort(engine: PythonEngine) -> Fault:
@@ -15,7 +20,7 @@ def explain_abort(engine: PythonEngine) -> Fault:
         return Fault(f"jump to {pc:#010x} (no memory)", hint=_memory_map(engine), address=pc)
     instruction = engine.program.at(pc).instruction
     is_store = instruction.kind in (Kind.STORE, Kind.STORE_MULTIPLE)
-    access = "store to" if is_store else "load from"
+    access = _STORE if is_store else _LOAD
     for address in instruction.addresses(registers):
         window = next((found for found in engine.emulator.windows if found.holds(address)), None)
         if address % instruction.access_size:
@@ -23,7 +28,9 @@ def explain_abort(engine: PythonEngine) -> Fault:
             return Fault(f"unaligned {access} {address:#010x}", hint=hint, address=address)
         if window is None or (is_store and not window.writable):
             problem = f"{access} {address:#010x} ({window.name if window else 'unmapped'})"
-            hint = _pointer_hint(instruction, is_store) or _memory_map(engine)
+            hint = _memory_map(engine)
+            if instruction.base_register == SP:
+                hint = "the stack has overflowed, or SP is not in RAM"
             return Fault(problem, hint=hint, address=address)
     return Fault("the core cannot execute this instruction")
 
@@ -37,17 +44,25 @@ def explain_arm_state(engine: PythonEngine) -> Fault:
     )
 
 
-def _pointer_hint(instruction: Instruction, is_store: bool) -> str:
-    base = instruction.base_register
-    if base == SP:
-        return "the stack has overflowed, or SP is not in RAM"
-    if base < len(_ORDINALS):
-        example = "out:32" if is_store else "hex:01020304"
-        return (
-            f"if r{base} is still the {_ORDINALS[base]} argument, pass a RAM buffer,"
-            f" for example --arg {example}"
-        )
-    return ""
+@contextmanager
+def suspecting(arguments: Sequence[Argument]) -> Iterator[None]:
+    """Point out an integer argument that a faulting access seems to have used as its pointer."""
+    try:
+        yield
+    except Fault as fault:
+        if fault.address is not None and fault.problem.startswith((_LOAD, _STORE)):
+            offsets = {
+                fault.address - argument: place
+                for place, argument in reversed(list(enumerate(arguments, 1)))
+                if isinstance(argument, int) and 0 <= fault.address - argument < _NEAR_BYTES
+            }
+            if offsets:
+                example = "out:32" if fault.problem.startswith(_STORE) else "hex:01020304"
+                fault.hint = (
+                    f"argument {offsets[min(offsets)]} is near that address: for a pointer,"
+                    f" pass a RAM buffer, such as --arg {example}"
+                )
+        raise
 
 
 def _memory_map(engine: PythonEngine) -> str:

@@ -40,6 +40,12 @@ def test_a_fault_names_the_cycle_the_symbol_and_the_instruction(body, platform):
     assert f"at cycle {cycle}\n  in {site}" in str(fault)
 
 
+def test_a_number_passed_for_a_pointer_is_pointed_out_wherever_it_has_moved():
+    body = "movs r3, r1; str r0, [r3, #8]; bx lr"
+    assert "argument 2 is near that address" in fault_on_both(body, 3, 0x400).hint
+    assert "memory map" in fault_on_both("ldr r3, =0x410; str r0, [r3]", 3).hint
+
+
 def test_a_jump_without_the_thumb_bit_is_named():
     fault = fault_on_both("adr r1, 1f; bx r1; .align 2; 1: nop; nop; bx lr")
     assert "jump to 0x00000004 without the Thumb bit" in str(fault)
