@@ -16,6 +16,7 @@ from archsim.plugins.extension import Cpu, Effect, Extension
 from archsim.plugins.kernel import Kernel
 from archsim.plugins.peripheral import Peripheral, Port
 from archsim.plugins.probe import Batch, Probe
+from archsim.probes.leakage import Leakage
 from archsim.probes.profile import Profile
 from archsim.probes.trace import Trace
 from archsim.probes.waveform import Waveform
@@ -35,6 +36,7 @@ __all__ = [
     "Fault",
     "GdbServer",
     "Kernel",
+    "Leakage",
     "Mac",
     "Machine",
     "Mismatch",

@@ -24,7 +24,8 @@ class Device:
     all of them, unless `core` is given.
 
     `wait` is the drop-in driver's policy: "before-start" or "after-start". `seed` starts the
-    firmware's random generator, and the inputs that `bench` draws.
+    firmware's random generator, and the inputs that `bench` draws. `randomise` and `check_points`
+    can take a protection out, as a weak control for an audit.
     """
 
     def __init__(
@@ -38,16 +39,24 @@ class Device:
         wait: str = "before-start",
         toolchain: str = "clang",
         seed: int = 0,
+        randomise: bool = True,
+        check_points: bool = True,
     ) -> None:
         self.platform = get_platform(platform, core=core)
         if core is None and self.platform.core == CORTEX_M0PLUS:
             self.platform = replace(self.platform, core=CHES2014)
         self.curve = get_curve(curve) if isinstance(curve, str) else curve
         self.firmware = build_firmware(
-            self.curve, self.platform.arithmetic, profile=firmware, wait=wait, toolchain=toolchain
+            self.curve,
+            self.platform.arithmetic,
+            profile=firmware,
+            wait=wait,
+            toolchain=toolchain,
+            randomise=randomise,
+            check_points=check_points,
         )
         self.machine = Machine(self.platform, self.firmware.image, engine=engine)
-        self._profile, self._random = canonical(firmware), Random(seed)
+        self.profile, self._random = canonical(firmware), Random(seed)
 
     def __repr__(self) -> str:
         return f"Device({self.platform.name!r}, {self.curve.name!r})"
@@ -76,7 +85,7 @@ class Device:
             operation=chosen.name,
             curve=self.curve.name,
             platform=self.platform.name,
-            firmware=self._profile,
+            firmware=self.profile,
             core=self.platform.core.name,
             compiler=self.firmware.compiler,
             value=value,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from archsim.core.memory import Memory
 from archsim.core.state import Arbitration, RunState
+from archsim.core.wires import WireLog
 from archsim.errors import CycleLimitExceeded, Fault
 from archsim.plugins.peripheral import Peripheral
 from archsim.plugins.probe import Tick, Transfer
@@ -27,6 +28,7 @@ class Bus:
         self.ports = [BusPort(self, index, device) for index, device in enumerate(peripherals)]
         self.transfers: list[Transfer] = []
         self.ticks: list[Tick] = []
+        self.wires = WireLog(run)
 
     def advance(self, until: int) -> None:
         """Run the peripherals through every cycle before `until`, with the RAM to themselves."""
@@ -55,6 +57,8 @@ class Bus:
         if run.bus_observed:
             transfer = Transfer(run.bus_cycle, "cpu", address, size, value, is_store, waited)
             self.transfers.append(transfer)
+        if run.logged:
+            self.wires.log_transfer(address, value)
         stall = waited + (region.wait_states if region else 0)
         run.bus_cycle += 1
         run.cycle += stall
@@ -154,6 +158,8 @@ class BusPort:
         peripheral.tick(self)
         self._note_busy()
         run.granted_ports = 0
+        if run.logged:
+            self.bus.wires.log_datapath(self.index)
         if run.bus_observed:
             stalled = run.stalled_cycles[self.index] != stalls
             self.bus.ticks.append(Tick(self.cycle, peripheral.name, stalled, peripheral.signals()))
@@ -175,4 +181,6 @@ class BusPort:
         if self.bus.run.bus_observed:
             transfer = Transfer(self.cycle, self.peripheral.name, address, 4, value, is_store)
             self.bus.transfers.append(transfer)
+        if self.bus.run.logged:
+            self.bus.wires.log_transfer(address, value)
         return value

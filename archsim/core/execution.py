@@ -71,6 +71,10 @@ class Execution:
         """Run one instruction, or one exception entry."""
         return self.resume(self.cycle + 1)
 
+    def abandon(self) -> None:
+        """End the run where it stands."""
+        self.finished = True
+
     def _loop(self, until: int) -> Halt:
         run = self._run
         while not self.finished and run.cycle < until and not self._interrupted:
@@ -101,7 +105,8 @@ class Execution:
         else:
             slice_end = run.cycle + engine.slice_cycles
             run.stop_at = min(until, slice_end, run.limit, control.systick.next_interrupt)
-            stop = engine.resume()
+            may_interrupt = control.pending or control.systick.next_interrupt != FOREVER
+            stop = engine.resume(exact_from=run.cycle if may_interrupt else until)
             self._handle(stop)
         engine.bus.advance(run.cycle)
         return stop

@@ -1,13 +1,16 @@
 """Feeding probes: a run is cut into slices, each wholly inside or outside every window."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from archsim.core.state import FOREVER
+from archsim.core.wires import Part, drives_of
 from archsim.engines.python import MAX_STEPS, PythonEngine
 from archsim.plugins.probe import Batch, Probe
 
 _MAX_CYCLES = MAX_STEPS - 8  # A step takes a cycle or more, and the machine may add a few.
 _MAX_BUS_CYCLES = 1 << 13  # These are slow to record, and Ctrl-C waits for a batch.
+_MAX_LOGGED_CYCLES = 1 << 14  # Their log then stays in the host's cache.
 
 
 class Observation:
@@ -21,15 +24,33 @@ class Observation:
         self._active = [probe for probe in self._probes if run.cycle in probe.window]
         run.recording = bool(self._active)
         run.bus_observed = any(probe.watches_bus for probe in self._active)
+        self._choose_wires()
         edges = [edge for probe in self._probes for edge in (probe.window.start, probe.window.stop)]
-        longest = _MAX_BUS_CYCLES if run.bus_observed else _MAX_CYCLES
+        longest = _MAX_LOGGED_CYCLES if run.logged else _MAX_CYCLES
+        longest = _MAX_BUS_CYCLES if run.bus_observed else longest
         edges.append(run.cycle + longest if self._active else FOREVER)
         return min(edge for edge in edges if edge > run.cycle)
 
     def close_slice(self) -> None:
         run, bus = self._engine.run, self._engine.bus
-        batch = Batch(self._engine.steps[: run.recorded], run.cycle, bus.transfers, bus.ticks)
+        if run.logged & Part.REGISTERS:
+            bus.wires.log_registers(self._engine.registers)
+        steps = self._engine.steps[: run.recorded]
+        batch = Batch(steps, run.cycle, bus.transfers, bus.ticks, bus.wires.take())
         run.recorded, bus.transfers, bus.ticks = 0, [], []
         if len(batch.steps):
             for probe in self._active:
-                probe.observe(batch)
+                if probe.wires == run.logged:
+                    probe.observe(batch)
+                else:
+                    probe.observe(replace(batch, drives=drives_of(probe.wires, batch.drives)))
+
+    def _choose_wires(self) -> None:
+        engine, parts = self._engine, Part(0)
+        for probe in self._active:
+            parts |= probe.wires
+        if parts:
+            taps = next((probe.taps for probe in self._active if probe.wires & Part.DATAPATH), ())
+            engine.bus.wires.open(parts, engine.registers.general(), taps)
+        else:
+            engine.run.logged = 0

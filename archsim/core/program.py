@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from archsim.core.memory import Memory
+from archsim.core.wires import ANY_REGISTER, written_registers
 from archsim.platform import Platform
 from archsim.plugins.extension import Extension
 from isa.armv6m import SPECIAL_REGISTERS, Instruction, Kind, Pattern, decode, size_of
@@ -32,6 +33,7 @@ class Op(NamedTuple):
     in_ram: bool
     is_trap: bool
     unmasks: bool  # It may let a pending interrupt in.
+    writes: int  # One bit for each register.
     claim: Claim | None
 
 
@@ -81,6 +83,7 @@ class Program:
         region = self.memory.region_at(address)
         assert region
         sets_primask = instruction.fields.get("s") == SPECIAL_REGISTERS["primask"]
+        claim = self._claim(instruction)
         return Op(
             instruction,
             cycles=core.cycles(instruction, self.platform.multiplier_cycles),
@@ -89,7 +92,8 @@ class Program:
             in_ram=region.writable,
             is_trap=instruction.kind in _TRAPS,
             unmasks=instruction.mnemonic == "cpsie" or sets_primask,
-            claim=self._claim(instruction),
+            writes=written_registers(instruction) | (ANY_REGISTER if claim else 0),
+            claim=claim,
         )
 
     def _claim(self, instruction: Instruction) -> Claim | None:

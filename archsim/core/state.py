@@ -44,6 +44,8 @@ class RunState(Structure):
         ("stop_pc", c_uint32),
         ("recording", c_uint32),
         ("recorded", c_uint32),
+        ("logged", c_uint32),  # The `Part`s whose wires are being logged.
+        ("written", c_uint32),  # One bit for each register whose new value is not logged yet.
         ("bus_cycle", c_uint64),  # The first cycle that peripherals have yet to run.
         ("bus_observed", c_uint32),
         ("busy", c_uint32),  # One bit for each peripheral.

@@ -1,15 +1,13 @@
 /* The hooks of the native engine. Mechanism only: costs, encodings and schedules come from Python,
  * and whatever is rare goes back there. engines/python.py and core/bus.py are the specification.
  *
- * A run counts whole translated blocks for as long as that is exact, and single instructions after.
+ * A run counts whole translated blocks wherever that is exact, and single instructions elsewhere.
  */
 
 #define CALL(pointer, Result, ...) ((Result (*)(__VA_ARGS__))(pointer))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
 enum { SP = 13, PC = 15, CPU_MASTER = -1, LOAD = -1 };
-/* Well above the longest block, so that the cycle limit is met instruction by instruction. */
-enum { LIMIT_MARGIN = 1 << 16 };
 
 typedef struct {
     Host host;
@@ -22,10 +20,57 @@ typedef struct {
 
 const uint32_t engine_size = sizeof(Engine);
 
-static Port make_port(Host *host, int master) {
+/* The log of wires, as in core/wires.py */
+
+static inline void drive(Engine *engine, uint32_t wire, uint64_t cycle, uint32_t value) {
+    LogState *log = engine->host.log;
+    if (RARELY(log->count == LOG_CAPACITY)) {
+        CALL(engine->host.spill, void, void)();
+        log->count = 0; /* After a failure, Python serves no more calls. */
+    }
+    log->drives[log->count++] =
+        (Drive){cycle, engine->run->pc, wire, value, value ^ log->levels[wire]};
+    log->levels[wire] = value;
+}
+
+static void log_registers(Engine *engine) {
+    RunState *run = engine->run;
+    uint32_t written = run->written & ~ANY_REGISTER;
+    if (RARELY(run->written & ANY_REGISTER))
+        for (unsigned number = 0; number < PC; number++)
+            written |= (cpu_get(&engine->cpu, number) != engine->host.log->levels[number]) << number;
+    run->written = 0;
+    for (int64_t cycle = run->cycle - __builtin_popcount(written); written; cycle++) {
+        unsigned number = __builtin_ctz(written);
+        written &= written - 1;
+        drive(engine, number, cycle > (int64_t)run->started ? (uint64_t)cycle : run->started,
+              cpu_get(&engine->cpu, number));
+    }
+}
+
+static void log_transfer(void *opaque, uint32_t address, uint32_t value) {
+    Engine *engine = opaque;
+    RunState *run = engine->run;
+    if (run->logged & Part_ADDRESS_BUS) drive(engine, Wire_ADDRESS, run->bus_cycle, address);
+    if (run->logged & Part_DATA_BUS) drive(engine, Wire_DATA, run->bus_cycle, value);
+}
+
+static void log_datapath(Engine *engine, unsigned peripheral) {
+    LogState *log = engine->host.log;
+    for (unsigned index = 0; index < log->tap_count; index++) {
+        Tap *tap = &log->taps[index];
+        if (tap->peripheral == peripheral)
+            drive(engine, Wire_FIRST_TAP + index, engine->run->bus_cycle, *tap->word & tap->mask);
+    }
+}
+
+/* Setting up */
+
+static Port make_port(Engine *engine, int master) {
+    Host *host = &engine->host;
     Window *ram = &host->memories[host->first_ram];
-    return (Port){host->run,  (uint32_t *)ram->bytes, ram->base,       ram->size,
-                  host->load, host->store,            host->interrupt, master};
+    return (Port){host->run,   (uint32_t *)ram->bytes, ram->base,    ram->size, host->load,
+                  host->store, host->interrupt,        log_transfer, engine,    master};
 }
 
 void bind(Engine *engine, Host *host) {
@@ -33,9 +78,9 @@ void bind(Engine *engine, Host *host) {
     engine->run = host->run;
     engine->code = host->memories;
     engine->cpu = (Cpu){host->unicorn, host->uc_reg_read, host->uc_reg_write, host->register_ids,
-                        make_port(host, CPU_MASTER)};
+                        make_port(engine, CPU_MASTER)};
     for (int index = 0; index < MAX_PERIPHERALS; index++)
-        engine->ports[index] = make_port(host, index);
+        engine->ports[index] = make_port(engine, index);
     engine->block_start = engine->block_end = engine->block_refill = 0;
 }
 
@@ -58,6 +103,7 @@ static inline void tick(Engine *engine, uint32_t free_ports) {
         if (RARELY(busy == DEFER)) CALL(engine->host.tick, void, int)(index);
         else if (RARELY(busy == IDLE)) note_busy(run, index, IDLE);
         run->granted_ports = 0;
+        if (RARELY(run->logged) && busy != DEFER) log_datapath(engine, index);
     }
 }
 
@@ -110,6 +156,7 @@ static inline uint32_t access(Window *window, uint32_t offset, unsigned size, in
     tick(engine, run->ports - is_ram);
     uint32_t result = window->bytes ? access_memory(window->bytes + offset, size, value)
                                     : access_peripheral(engine, window, offset, size, value);
+    if (RARELY(run->logged)) log_transfer(engine, window->base + offset, result);
     run->bus_cycle++;
     run->cycle += window->wait_states;
     run->beat += 1 + window->wait_states;
@@ -159,6 +206,7 @@ static inline Effect execute(Engine *engine, uint32_t address, NativeOp *op) {
 void on_instruction(void *, uint64_t address, uint32_t, Engine *engine) {
     RunState *run = engine->run;
     advance(engine, run->cycle);
+    if (RARELY(run->logged & Part_REGISTERS)) log_registers(engine);
     if (RARELY(run->cycle >= run->stop_at)) return stop(engine, Stop_PAUSE, address);
     NativeOp *op = op_at(engine, address);
     Window *code = engine->code;
@@ -175,9 +223,11 @@ void on_instruction(void *, uint64_t address, uint32_t, Engine *engine) {
     bool replaced = effect & 1;
     if (RARELY(op->is_trap) && !replaced) return stop(engine, Stop_TRAP, address);
 
-    if (RARELY(run->recording))
+    if (RARELY(run->recording)) {
         engine->host.steps[run->recorded++] =
             (Step){run->cycle, address, op->encoding, cpu_get(&engine->cpu, SP)};
+        run->written = replaced ? ANY_REGISTER : op->writes;
+    }
     run->started = run->beat = run->cycle;
     if (RARELY(code->wait_states)) {
         unsigned fetches = (address % 4 == 0 || address != run->next_pc) + (address % 4 + op->size > 4);
@@ -236,7 +286,7 @@ void on_block(void *, uint64_t address, uint32_t size, Engine *engine) {
     close_block(engine, address);
     if (RARELY(run->cycle >= run->stop_at)) return stop(engine, Stop_PAUSE, address);
     NativeOp *op = op_at(engine, address);
-    if (RARELY(run->cycle + LIMIT_MARGIN > run->limit) ||
+    if (RARELY(run->cycle + BLOCK_MARGIN > run->limit) ||
         (RARELY(op->block_size != size) && !measure_block(engine, address, size)))
         return stop(engine, Stop_TOO_COARSE, address);
     run->cycle += op->block_cycles;

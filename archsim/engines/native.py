@@ -12,6 +12,7 @@ from unicorn.unicorn_const import UC_HOOK_BLOCK, UC_HOOK_CODE
 
 from archsim.core.bus import BusPort
 from archsim.core.state import MAX_PERIPHERALS, Arbitration, Step, Stop
+from archsim.core.wires import ANY_REGISTER, LOG_CAPACITY, Drive, LogState, Part, Tap, Wire
 from archsim.engines.emulator import REGISTER_IDS, THUMB_BIT, library_function
 from archsim.engines.native_layout import Binding, Host, NativeOp, Window
 from archsim.engines.python import ExtensionCpu, PythonEngine
@@ -26,23 +27,31 @@ _TO_NEXT_INSTRUCTION = 0xFF  # A conditional branch's offset.
 # Unicorn walks its list of hooks at each hooked instruction, so the list must stay short.
 _MAX_HOOKS = 4
 _HOOK_GAP_BYTES = 128
+# Well above the longest block, so that a given cycle is met instruction by instruction.
+_BLOCK_MARGIN = 1 << 16
 
 
 class NativeEngine(PythonEngine):
     slice_cycles = 1 << 22
     _stepwise: bool | None = None  # None until hooks are in place.
+    _must_step = False  # For the rest of this run.
     _windows: ctypes.Array[Window]
 
     def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
-        self._watched = watched
+        super().begin(watched, stepwise=stepwise)
         self._bind_plugins()
-        self._set_mode(stepwise=stepwise)
+        has_waits = any(region.wait_states for region in self.bus.memory.regions)
+        self._must_step = stepwise and bool(has_waits or self.program.platform.peripherals)
 
-    def resume(self) -> Stop:
+    def resume(self, exact_from: int) -> Stop:
+        run = self.run
+        is_near = exact_from - run.cycle < 2 * _BLOCK_MARGIN
+        self._set_mode(stepwise=any((self._must_step, is_near, self.breakpoints, run.recording)))
         if self._stepwise:
-            return super().resume()
+            return self._emulate(self.devices)
+        run.stop_at = min(run.stop_at, exact_from - _BLOCK_MARGIN)
         try:
-            stop = super().resume()
+            stop = self._emulate(devices=())
         except BaseException:  # An extension's: blame its instruction, as stepping would.
             address = self.run.pc
             self._library.leave_block(self._engine, address, True)
@@ -52,7 +61,7 @@ class NativeEngine(PythonEngine):
         self._library.leave_block(self._engine, c_uint32(pc), stop is Stop.ABORT)
         if stop is Stop.TOO_COARSE or (stop is Stop.ABORT and self.bus.memory.region_at(pc)):
             # Stepping will repeat an aborted access: to a device, or to name the fault.
-            self._set_mode(stepwise=True)
+            self._must_step = True
             return Stop.PAUSE
         return stop
 
@@ -85,6 +94,7 @@ class NativeEngine(PythonEngine):
         self._host = Host(
             run=ctypes.pointer(self.run),
             steps=self.steps.ctypes.data_as(POINTER(Step)),
+            log=ctypes.pointer(self.bus.wires.state),
             memories=self._windows,
             first_ram=[region.writable for region in self.bus.memory.regions].index(True),
             extensions=self._extensions,
@@ -139,6 +149,7 @@ class NativeEngine(PythonEngine):
             "peripheral_access": service(peripheral_access, word, c_int, *transfer),
             "advance": service(bus.advance, None, c_uint64),
             "tick": service(lambda index: ports[index].tick(), None, c_int),
+            "spill": service(bus.wires.spill, None),
             "interrupt": service(lambda index: ports[index].interrupt(), None, c_int),
             "load": service(lambda index, at: master(index).load(at), word, c_int, word),
             "store": service(lambda index, *to: master(index).store(*to), None, c_int, word, word),
@@ -159,7 +170,6 @@ class NativeEngine(PythonEngine):
 
     def _set_mode(self, *, stepwise: bool) -> None:
         emulator, library = self.emulator, self._library
-        emulator.watch(self._watched | set(self.devices if stepwise else ()))
         if stepwise == self._stepwise:
             return
         self._stepwise = stepwise
@@ -184,6 +194,7 @@ class NativeEngine(PythonEngine):
             refill=op.refill,
             is_trap=op.is_trap,
             unmasks=op.unmasks,
+            writes=op.writes,
             is_breakpoint=address in self.breakpoints,
             needs_step=op.is_trap or op.in_ram,
         )
@@ -205,10 +216,16 @@ class NativeEngine(PythonEngine):
 @cache
 def _hooks() -> ctypes.CDLL:
     source = Path(__file__).with_name("native.c").read_text(encoding="utf-8")
-    types = (Stop, Arbitration, Step, NativeOp, Window, Binding, Host)
-    return Kernel(
-        source, types, {"MAX_PERIPHERALS": MAX_PERIPHERALS, "THUMB_BIT": THUMB_BIT}
-    ).load()
+    enumerations = (Stop, Arbitration, Part, Wire)
+    structures = (Step, Drive, Tap, LogState, NativeOp, Window, Binding, Host)
+    constants = {
+        "MAX_PERIPHERALS": MAX_PERIPHERALS,
+        "THUMB_BIT": THUMB_BIT,
+        "BLOCK_MARGIN": _BLOCK_MARGIN,
+        "ANY_REGISTER": ANY_REGISTER,
+        "LOG_CAPACITY": LOG_CAPACITY,
+    }
+    return Kernel(source, (*enumerations, *structures), constants).load()
 
 
 def _load_kernel(plugin: Plugin, binding: Binding) -> None:

@@ -3,6 +3,7 @@
 from ctypes import POINTER, Structure, c_uint8, c_uint16, c_uint32, c_void_p
 
 from archsim.core.state import MAX_PERIPHERALS, RunState, Step
+from archsim.core.wires import LogState
 
 
 class NativeOp(Structure):
@@ -21,6 +22,7 @@ class NativeOp(Structure):
         ("extension", c_uint16),
         ("which", c_uint16),
         ("taken_flags", c_uint16),  # Bit NZCV is set if the branch is taken under those flags.
+        ("writes", c_uint16),
         ("block_size", c_uint16),
         ("block_instructions", c_uint16),
         ("block_refill", c_uint16),
@@ -55,6 +57,7 @@ class Host(Structure):
     _fields_ = (
         ("run", POINTER(RunState)),
         ("steps", POINTER(Step)),
+        ("log", POINTER(LogState)),
         ("memories", POINTER(Window)),
         ("first_ram", c_uint32),
         ("extensions", POINTER(Binding)),
@@ -64,4 +67,5 @@ class Host(Structure):
         *((name, c_void_p) for name in ("uc_reg_read", "uc_reg_write", "uc_emu_stop")),
         *((name, c_void_p) for name in ("decode", "execute", "access", "advance", "tick")),
         *((name, c_void_p) for name in ("peripheral_access", "load", "store", "interrupt")),
+        ("spill", c_void_p),
     )

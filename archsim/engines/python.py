@@ -1,5 +1,6 @@
 """The `python` engine: one hook before every instruction. It specifies the timing model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from unicorn.unicorn_const import UC_HOOK_CODE
 from archsim.core.bus import Bus
 from archsim.core.program import Claim, Op, Program
 from archsim.core.state import Step, Stop
+from archsim.core.wires import ANY_REGISTER, Part
 from archsim.engines.emulator import (
     CODE_HOOK,
     MMIO_READ,
@@ -66,19 +68,19 @@ class PythonEngine:
         self.cpu = ExtensionCpu(self.registers, bus)
         self.steps = np.zeros(MAX_STEPS, Step)
         self.breakpoints: frozenset[int] = frozenset()
+        self._watched: frozenset[Region] = frozenset()
         self._install()
 
     def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
         """Prepare a run that times each access to `watched`; `stepwise` lets it stop anywhere."""
-        self.emulator.watch(watched | set(self.devices))
+        self._watched = watched
 
-    def resume(self) -> Stop:
-        """Execute from PC until `run.stop_at`, or until the machine must step in."""
-        self.run.stop = Stop.ABORT
-        self.emulator.run()
-        if self.run.stop != Stop.ABORT and self.registers[SpecialRegister.XPSR] & THUMB_BIT:
-            self.registers[PC] = self.run.stop_pc
-        return Stop(self.run.stop)
+    def resume(self, exact_from: int) -> Stop:
+        """Execute from PC until `run.stop_at`, or until the machine must step in.
+
+        Before the cycle `exact_from`, an engine may pause a little early or late.
+        """
+        return self._emulate(self.devices)
 
     def set_breakpoints(self, addresses: frozenset[int]) -> None:
         self.breakpoints = addresses
@@ -104,6 +106,17 @@ class PythonEngine:
             self.steps[run.recorded] = run.cycle, address, encoding, self.registers[SP]
             run.recorded += 1
 
+    def _emulate(self, devices: Sequence[Region]) -> Stop:
+        run = self.run
+        logs_bus = run.logged & (Part.ADDRESS_BUS | Part.DATA_BUS)
+        memories = self.bus.memory.regions if logs_bus else ()
+        self.emulator.watch(self._watched.union(devices, memories))
+        run.stop = Stop.ABORT
+        self.emulator.run()
+        if run.stop != Stop.ABORT and self.registers[SpecialRegister.XPSR] & THUMB_BIT:
+            self.registers[PC] = run.stop_pc
+        return Stop(run.stop)
+
     def _install(self) -> None:
         def on_instruction(_uc: int, address: int, _size: int, _data: int) -> None:
             if stop := self._step(address):
@@ -127,6 +140,8 @@ class PythonEngine:
         """Time the instruction that Unicorn is about to execute, or say why it must not."""
         run = self.run
         self.bus.advance(run.cycle)
+        if run.logged and run.logged & Part.REGISTERS:
+            self.bus.wires.log_registers(self.registers)
         if run.cycle >= run.stop_at:
             return Stop.PAUSE
         op = self.program.at(address)
@@ -141,6 +156,8 @@ class PythonEngine:
         if op.is_trap and not replaced:
             return Stop.TRAP
         self.account(address, op, stall)
+        if run.recording:
+            run.written = ANY_REGISTER if replaced else op.writes
         if replaced:
             self.registers[PC] = run.next_pc
         elif op.refill and op.instruction.is_taken(self.registers[SpecialRegister.XPSR] >> 28):

@@ -4,7 +4,7 @@ import ctypes
 import platform
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -31,7 +31,7 @@ class Kernel:
     """
 
     source: str
-    types: tuple[type[ctypes.Structure] | type[IntEnum], ...] = ()
+    types: tuple[type[ctypes.Structure] | type[IntEnum | IntFlag], ...] = ()
     constants: Mapping[str, int | str] = field(default_factory=dict)
 
     def load(self, more_constants: Mapping[str, str] | None = None) -> ctypes.CDLL:
@@ -81,10 +81,10 @@ def _compile(source: str) -> ctypes.CDLL:
     return ctypes.CDLL(str(cached([*host, *_FLAGS, source], ".so", build)))
 
 
-def _declarations(types: Iterable[type[ctypes.Structure] | type[IntEnum]]) -> Iterator[str]:
+def _declarations(types: Iterable[type[ctypes.Structure | IntEnum | IntFlag]]) -> Iterator[str]:
     for kind in types:
         name = kind.__name__
-        if issubclass(kind, IntEnum):
+        if issubclass(kind, IntEnum | IntFlag):
             members = ", ".join(f"{name}_{member.name} = {member.value}" for member in kind)
             yield f"enum {{ {members} }};"
         else:

@@ -56,6 +56,10 @@ class Peripheral(Plugin):
         """Do one cycle's work."""
         raise NotImplementedError(f"{type(self).__name__} sets busy, so it must define tick()")
 
+    def datapath(self) -> Mapping[str, int]:
+        """Return the fields of `state` that leak power, each with its width in bits."""
+        return {}
+
     def signals(self) -> Mapping[str, int | str]:
         """Return what probes should see after a tick: the same names every time."""
         return {}

@@ -32,6 +32,8 @@ typedef struct {
     uint32_t (*load)(int master, uint32_t address);
     void (*store)(int master, uint32_t address, uint32_t value);
     void (*interrupt)(int master);
+    void (*log)(void *engine, uint32_t address, uint32_t value);
+    void *engine;
     int master;
 } Port;
 
@@ -91,11 +93,16 @@ INLINE bool port_request(Port *port, unsigned count) {
     return true;
 }
 
+INLINE uint32_t on_bus(Port *port, uint32_t address, uint32_t value) {
+    if (__builtin_expect(port->run->logged, 0)) port->log(port->engine, address, value);
+    return value;
+}
+
 INLINE uint32_t port_load(Port *port, uint32_t address) {
     if (!port->run->granted_ports || !port_is_ram(port, address, 4))
         return port->load(port->master, address);
     port->run->granted_ports--;
-    return *ram_word(port, address);
+    return on_bus(port, address, *ram_word(port, address));
 }
 
 INLINE void port_store(Port *port, uint32_t address, uint32_t value) {
@@ -104,7 +111,7 @@ INLINE void port_store(Port *port, uint32_t address, uint32_t value) {
         return;
     }
     port->run->granted_ports--;
-    *ram_word(port, address) = value;
+    *ram_word(port, address) = on_bus(port, address, value);
 }
 
 INLINE void port_interrupt(Port *port) { port->interrupt(port->master); }

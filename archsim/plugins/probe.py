@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archsim.core.state import FOREVER
+from archsim.core.wires import Drive, Part, Tap
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Mapping, Sequence
 
     from archsim.machine import Machine
 
@@ -43,14 +44,15 @@ class Tick(NamedTuple):
 class Batch:
     """What happened in a stretch of cycles that ends before `end`.
 
-    `steps` has the fields `cycle`, `address`, `encoding` and `sp` (before the instruction). Its
-    memory is reused for the next batch: copy what you keep.
+    `steps` has the fields `cycle`, `address`, `encoding` and `sp` (before the instruction), and
+    `drives` those of a `Drive`. Their memory is reused for the next batch: copy what you keep.
     """
 
     steps: NDArray[np.void]
     end: int
     transfers: list[Transfer] = field(default_factory=list)
     ticks: list[Tick] = field(default_factory=list)
+    drives: NDArray[np.void] = field(default_factory=lambda: np.empty(0, Drive))
 
     @property
     def durations(self) -> NDArray[np.int64]:
@@ -62,11 +64,14 @@ class Probe:
     """Is told `start`, then `observe` for each batch in order, then `finish`, even after a fault.
 
     It sees the instructions that start in `window`. With `watches_bus` it also gets their transfers
-    and the peripherals' ticks, which makes those cycles much slower to simulate.
+    and the peripherals' ticks, which makes those cycles much slower to simulate. With `wires` it
+    gets each value that those parts take, at little cost; `taps` say what the datapaths are.
     """
 
     window: range = range(FOREVER)
     watches_bus: bool = False
+    wires: Part = Part(0)
+    taps: "Sequence[Tap]" = ()
 
     def start(self, machine: "Machine") -> None:
         """Prepare for a run on `machine`."""

@@ -1,0 +1,159 @@
+"""A log of the values that registers, the bus and datapaths take, from which leakage is computed.
+
+Like `RunState`, it is laid out for Python and C to work on together.
+"""
+
+import ctypes
+from collections.abc import Sequence
+from ctypes import POINTER, Structure, c_uint32, c_uint64
+from enum import IntEnum, IntFlag
+
+import numpy as np
+from numpy.typing import NDArray
+
+from archsim.core.state import RunState
+from archsim.engines.emulator import Registers
+from isa.armv6m import LR, PC, SP, Instruction, Kind
+from pairing_ref.errors import InputError
+
+MAX_TAPS = 128
+LOG_CAPACITY = 1 << 18
+# An extension does not say what it writes. This bit of a mask stands for whatever changed.
+ANY_REGISTER = 1 << PC
+
+
+class Part(IntFlag):
+    """The groups of wires that a probe may ask for."""
+
+    REGISTERS = 1
+    ADDRESS_BUS = 2
+    DATA_BUS = 4
+    DATAPATH = 8
+
+
+class Wire(IntEnum):
+    """The wires after r0 to r14. Each is a word wide."""
+
+    ADDRESS = 15
+    DATA = 16
+    FIRST_TAP = 17
+
+
+_PART_OF_WIRE = np.array(
+    [*[Part.REGISTERS] * PC, Part.ADDRESS_BUS, Part.DATA_BUS, *[Part.DATAPATH] * MAX_TAPS]
+)
+
+
+class Drive(Structure):
+    """A wire takes a value while the instruction at `pc` runs."""
+
+    _fields_ = (
+        ("cycle", c_uint64),
+        ("pc", c_uint32),
+        ("wire", c_uint32),
+        ("value", c_uint32),
+        ("toggled", c_uint32),  # The bits that differ from the wire's last value.
+    )
+
+
+class Tap(Structure):
+    """The bits `mask` of a word in the state of the peripheral with the index `peripheral`."""
+
+    _fields_ = (("word", POINTER(c_uint32)), ("mask", c_uint32), ("peripheral", c_uint32))
+
+
+class LogState(Structure):
+    _fields_ = (
+        ("drives", POINTER(Drive)),
+        ("count", c_uint32),
+        ("tap_count", c_uint32),
+        ("levels", c_uint32 * len(_PART_OF_WIRE)),
+        ("taps", Tap * MAX_TAPS),
+    )
+
+
+class WireLog:
+    """Records the parts in `run.logged`."""
+
+    def __init__(self, run: RunState) -> None:
+        self._run = run
+        self._drives = np.empty(LOG_CAPACITY, Drive)
+        self._spilled: list[NDArray[np.void]] = []
+        self.state = LogState(self._drives.ctypes.data_as(POINTER(Drive)))
+
+    def open(self, parts: Part, registers: Sequence[int], taps: Sequence[Tap]) -> None:
+        """Log `parts` from now on, starting from the values that the wires have."""
+        if len(taps) > MAX_TAPS:
+            raise InputError(f"the datapaths have {len(taps)} words, over the limit of {MAX_TAPS}")
+        run, state = self._run, self.state
+        if not run.logged:
+            ctypes.memset(state.levels, 0, ctypes.sizeof(state.levels))
+        run.logged, run.written, state.tap_count = parts, 0, len(taps)
+        state.levels[:PC] = registers[:PC]
+        for index, tap in enumerate(taps):
+            state.taps[index] = tap
+            state.levels[Wire.FIRST_TAP + index] = tap.word[0] & tap.mask
+
+    def take(self) -> NDArray[np.void]:
+        """Return the drives since the last call; their memory may be reused after the next."""
+        last, self.state.count = self._drives[: self.state.count], 0
+        spilled, self._spilled = self._spilled, []
+        return np.concatenate([*spilled, last]) if spilled else last
+
+    def spill(self) -> None:
+        self._spilled.append(self._drives.copy())
+        self.state.count = 0
+
+    def log_registers(self, registers: Registers) -> None:
+        """Log what the last instruction wrote: a register a cycle, the highest in its last."""
+        run = self._run
+        written, levels, run.written = run.written, self.state.levels, 0
+        numbers = [
+            number
+            for number in range(PC)
+            if written >> number & 1
+            or (written & ANY_REGISTER and registers[number] != levels[number])
+        ]
+        for cycle, number in enumerate(numbers, run.cycle - len(numbers)):
+            self._drive(number, max(cycle, run.started), registers[number])
+
+    def log_transfer(self, address: int, value: int) -> None:
+        run = self._run
+        if run.logged & Part.ADDRESS_BUS:
+            self._drive(Wire.ADDRESS, run.bus_cycle, address)
+        if run.logged & Part.DATA_BUS:
+            self._drive(Wire.DATA, run.bus_cycle, value)
+
+    def log_datapath(self, peripheral: int) -> None:
+        for wire, tap in enumerate(self.state.taps[: self.state.tap_count], Wire.FIRST_TAP):
+            if tap.peripheral == peripheral:
+                self._drive(wire, self._run.bus_cycle, tap.word[0] & tap.mask)
+
+    def _drive(self, wire: int, cycle: int, value: int) -> None:
+        state = self.state
+        if state.count == LOG_CAPACITY:
+            self.spill()
+        self._drives[state.count] = cycle, self._run.pc, wire, value, value ^ state.levels[wire]
+        state.levels[wire] = value
+        state.count += 1
+
+
+def drives_of(parts: Part, drives: NDArray[np.void]) -> NDArray[np.void]:
+    return np.compress(_PART_OF_WIRE[drives["wire"]] & parts, drives)
+
+
+def written_registers(instruction: Instruction) -> int:
+    """Return the registers below PC that `instruction` writes, as one bit each."""
+    fields, mnemonic = instruction.fields, instruction.mnemonic
+    written = [fields["d"]] if "d" in fields else []
+    if instruction.kind is Kind.LOAD:
+        written.append(fields["t"])
+    if instruction.kind is Kind.LOAD_MULTIPLE:
+        written += instruction.register_list
+    if instruction.writes_back:
+        written.append(instruction.base_register)
+    if mnemonic in ("push", "pop") or (mnemonic in ("add", "sub") and fields.keys() == {"i"}):
+        written.append(SP)
+    if mnemonic in ("bl", "blx"):
+        written.append(LR)
+    return sum(1 << number for number in set(written) - {PC})
