@@ -1,7 +1,7 @@
 """Building the firmware for one curve and one Fp layer."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +12,16 @@ from firmware_loader.images import Image, read_image
 from firmware_loader.layers import LAYERS, WAIT_POLICIES
 from firmware_loader.operations import Operation, operations_of
 from firmware_loader.toolchain import Toolchain, get_toolchain
+from firmware_loader.tuned.profile import tuned_parts
 from isa.memory import RAM, ROM
 from pairing_ref import Curve, MontgomeryCurve, PairingCurve
-from pairing_ref.names import lookup
+from pairing_ref.names import canonical, lookup
 
 SOURCE_FOLDER = Path(__file__).parent / "firmware"
 
 # The stack stays small only if each function's temporaries leave it when that function returns.
-PROFILE_FLAGS = {"paper": ("-fno-inline", "-fomit-frame-pointer")}
+_SMALL_STACK = ("-fno-inline", "-fomit-frame-pointer")
+PROFILE_FLAGS = {"paper": _SMALL_STACK, "tuned": (*_SMALL_STACK, "-O2")}
 
 _SETUP = "firmware_setup"
 _SEED_BYTES = 16
@@ -73,16 +75,21 @@ def build_firmware(
     toolchain: str = "clang",
     randomise: bool = True,
     check_points: bool = True,
+    without: Collection[str] = (),
 ) -> Firmware:
     """Return the firmware for `curve` on the Fp layer `arithmetic`; it compiles at first use.
 
     `wait` is the drop-in driver's policy. `randomise` and `check_points` can take a protection
-    out, to measure what it costs and what it gives.
+    out, to measure what it costs and what it gives; `without` does so for `tuned`'s techniques.
     """
     flags = lookup(profile, PROFILE_FLAGS, "firmware profile")
     runs_ahead = lookup(wait, WAIT_POLICIES, "waiting policy")
     require_supported(curve)
-    layer = lookup(arithmetic, LAYERS, "arithmetic")(curve, runs_ahead)
+    if canonical(profile) == "tuned":
+        layer = tuned_parts(curve, arithmetic, runs_ahead, without)
+    else:
+        layer = lookup(arithmetic, LAYERS, "arithmetic")(curve, runs_ahead)
+        layer = replace(layer, sources=(*_group_sources(curve), *layer.sources))
     operations = {
         operation.name: replace(
             operation, symbol=layer.blocking.get(operation.symbol, operation.symbol)
@@ -90,11 +97,12 @@ def build_firmware(
         for operation in (*operations_of(curve), *layer.operations)
     }
     protections = {"RANDOMISE": randomise, "CHECK_POINTS": check_points}
+    symbols = [operation.symbol for operation in operations.values()]
     sources = {
-        **_read((*_COMMON, *_group_sources(curve), *layer.sources)),
+        **_read((*_COMMON, *layer.sources)),
         **layer.generated,
         **constant_files(curve, {**layer.macros, **protections}),
-        "firmware.ld": _linker_script(operation.symbol for operation in operations.values()),
+        "firmware.ld": _linker_script([*symbols, *layer.entry_points]),
     }
     return Firmware(sources, flags, get_toolchain(toolchain), operations)
 

@@ -34,6 +34,7 @@ class Layer:
     macros: Mapping[str, int]
     blocking: Mapping[str, str] = field(default_factory=dict)
     operations: tuple[Operation, ...] = ()
+    entry_points: tuple[str, ...] = ()  # Functions to keep, though no operation calls them.
 
 
 def plain_layer(curve: Curve, runs_ahead: bool) -> Layer:

@@ -4,13 +4,9 @@
 
 #include "constants.h"
 #include "curves/points.h"
-#include "fields/generic.h"
+#include "curves/projective.h"
 
 typedef PREFIXED(GROUP, point) point;
-
-typedef struct {
-    element x, y, z;
-} projective;
 
 /* Whether (x : y : z) satisfies the equation, which each form of curve defines. */
 static mask satisfies_equation(const element *x, const element *y, const element *z);

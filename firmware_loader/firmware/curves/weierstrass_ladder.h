@@ -3,30 +3,12 @@
  *
  * Beyond what generic.h needs, the including file defines the constants B and FOUR_B, also A
  * unless a = 0, and MULTIPLY as the function's name. */
-#include "curves/generic.h"
+#include "curves/weierstrass_equation.h"
 
 /* The x-coordinates x0/z and x1/z of m·P and (m + 1)·P. */
 typedef struct {
     element x0, x1, z;
 } ladder;
-
-/* z·(y² − z·(ax + bz)) = x³ */
-static mask satisfies_equation(const element *x, const element *y, const element *z) {
-    element left, t;
-    mul_constant(&t, z, &B);
-#ifdef A
-    mul_constant(&left, x, &A);
-    add(&t, &t, &left);
-#endif
-    mul(&t, &t, z);
-    sqr(&left, y);
-    sub(&left, &left, &t);
-    mul(&left, &left, z);
-    sqr(&t, x);
-    mul(&t, &t, x);
-    sub(&left, &left, &t);
-    return is_zero(&left);
-}
 
 /* Starts at m = 1, where x(2P) = ((x² − a)² − 8bx)/4y². Returns the check of the blinded P. */
 static mask ladder_start(ladder *s, const point *p) {

@@ -2,6 +2,8 @@
  * defines the type CUBIC, the function names MULTIPLY and SQUARE, and mul_s for a·s. */
 #include "fields/generic.h"
 
+#if !TUNED
+
 /* Karatsuba: six products. */
 void MULTIPLY(CUBIC *f, const CUBIC *g) {
     element v0, v1, v2, t;
@@ -66,6 +68,8 @@ void SQUARE(CUBIC *f) {
     add(&f->c1, &f->c1, &two_f0_f1);
     fp_wait();
 }
+
+#endif /* !TUNED */
 
 /* The inverse is (a0, a1, a2) over the norm f0·a0 + s·(f2·a1 + f1·a2), left in t. It uses up f. */
 INLINE void adjugate(element *a0, element *a1, element *a2, element *t, CUBIC *f) {

@@ -3,6 +3,8 @@
 #include "constants.h"
 #include "system/random.h"
 
+#if !DIVSTEPS
+
 /* r = a^exponent, for a public exponent of exactly `bits` bits. r must not be a. */
 static void fp_pow(fp *r, const fp *a, const word *exponent, unsigned bits) {
     copy(r, a);
@@ -40,6 +42,7 @@ void fp_inv(fp *r, const fp *a) {
 }
 
 #endif
+#endif /* !DIVSTEPS */
 
 void fp_one(fp *r) { copy(r, &FP_ONE); }
 

@@ -33,7 +33,11 @@ void fp_wait(void);
 INLINE void fp_wait(void) {}
 #endif
 
+#if LAYER_SQUARES
+void fp_sqr(fp *r, const fp *a);
+#else
 INLINE void fp_sqr(fp *r, const fp *a) { fp_mul(r, a, a); }
+#endif
 
 /* The inverse of zero is zero. */
 void fp_inv(fp *r, const fp *a);

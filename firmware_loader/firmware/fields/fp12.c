@@ -14,6 +14,8 @@ void fp12_one(fp12 *f) {
     fp_one(&f->c0.c0.c0);
 }
 
+#if !TUNED
+
 /* Karatsuba with g2 = 0 and g1 in Fp2: thirteen Fp2 products. */
 void fp12_mul_sparse(fp12 *f, const fp12_sparse *g) {
     fp4 v0, v1, t;
@@ -62,6 +64,8 @@ void fp12_cyclotomic_sqr(fp12 *f) {
     granger_scott_term(&f->c1, &square, fp4_add);
     granger_scott_term(&f->c2, &f1_squared, fp4_sub);
 }
+
+#endif /* !TUNED */
 
 void fp12_inv(fp12 *f) {
     fp4 a0, a1, a2, t;

@@ -13,6 +13,10 @@ void easy_part(fp12 *f) {
     fp12_mul(f, &t);
 }
 
+#if TUNED
+#include "tuned/pairing/power_u.h"
+#else
+
 /* r = x^u */
 static void power_u(fp12 *r, const fp12 *x) {
     copy(r, x);
@@ -31,6 +35,8 @@ static void multiply_by_power_u(fp12 *r, fp12 *x) {
         if (bit_at(ABS_U, i)) fp12_mul(r, x);
     }
 }
+
+#endif /* TUNED */
 
 /* Algorithm 1 of the paper: f ← f^(k·(p⁴ − p² + 1)/n) with k = 2u(6u² + 3u + 1), in three
  * temporaries. A comment gives the exponent of the input that the line leaves in its target. */

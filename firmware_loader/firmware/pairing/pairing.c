@@ -23,6 +23,8 @@ void gt_mul(fp12 *r, const fp12 *x, const fp12 *y) {
     fp12_mul(r, y);
 }
 
+#if !ENDOMORPHISMS
+
 /* A Montgomery ladder over every bit of the scalar's words: r = x^m and next = x^(m + 1). */
 void gt_exp(fp12 *r, const fp12 *x, const scalar *k) {
     fp12 next;
@@ -38,3 +40,5 @@ void gt_exp(fp12 *r, const fp12 *x, const scalar *k) {
     }
     swap_if(r, &next, swapped);
 }
+
+#endif

@@ -1,0 +1,57 @@
+/* Lazy reduction: products are added up at full length, and reduced once.
+ *
+ * layers/kernels.h gives the ranges. A formula must keep what it reduces within ±512p², and each
+ * states its own bound. Those count a product by ξ as a factor of 10, which covers ξ = 9 + i.
+ *
+ * The drop-in reduces whatever it computes, so there a wide value is an ordinary element. */
+#pragma once
+
+#include "fields/fp2.h"
+
+#if LAZY_REDUCTION
+
+#include "tuned/layers/kernels.h"
+
+INLINE void fp2_reduce(fp2 *r, const fp2_wide *a) {
+    fp_reduce(&r->c0, &a->c0);
+    fp_reduce(&r->c1, &a->c1);
+}
+
+/* Defines r = reduce(combine(a, b)). */
+#define REDUCING(name, field, combine)                                         \
+    __attribute__((unused))                                                    \
+    static void name(field *r, const field##_wide *a, const field##_wide *b) { \
+        field##_wide t;                                                        \
+        combine(&t, a, b);                                                     \
+        field##_reduce(r, &t);                                                 \
+    }
+
+#else
+
+typedef fp fp_wide;
+typedef fp2 fp2_wide;
+
+#define fp_add_unreduced fp_add
+#define fp_mul_wide fp_mul
+#define fp_sqr_wide fp_sqr
+#define fp_wide_add fp_add
+#define fp_wide_sub fp_sub
+#define fp2_add_unreduced fp2_add
+#define fp2_mul_wide fp2_mul
+#define fp2_sqr_wide fp2_sqr
+#define fp2_wide_add fp2_add
+#define fp2_wide_sub fp2_sub
+
+#define REDUCING(name, field, combine) \
+    INLINE void name(field *r, const field *a, const field *b) { combine(r, a, b); }
+
+#endif
+
+/* r = a + ξ·b. r may be a, but not b. */
+void fp2_wide_add_xi(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
+
+REDUCING(fp_reduce_sum, fp, fp_wide_add)
+REDUCING(fp_reduce_difference, fp, fp_wide_sub)
+REDUCING(fp2_reduce_sum, fp2, fp2_wide_add)
+REDUCING(fp2_reduce_difference, fp2, fp2_wide_sub)
+REDUCING(fp2_reduce_sum_xi, fp2, fp2_wide_add_xi)

@@ -1,0 +1,12 @@
+#define FIELD fp
+#define GROUP g1
+#define B CURVE_B
+#define MULTIPLY g1_mul
+#define ADD g1_add
+#define LATTICE GLV_LATTICE
+
+#include "curves/weierstrass_addition.h"
+#include "tuned/groups/points.h"
+
+/* (x, y) ↦ (ω·x, y), for a cube root of unity ω. */
+static void endomorphism(projective *p) { mul_constant(&p->x, &p->x, &CUBE_ROOT); }

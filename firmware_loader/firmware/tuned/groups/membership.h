@@ -1,0 +1,10 @@
+/* This profile's g2_mul and gt_exp split the scalar by a map that multiplies by p only within the
+ * group of order n. For any other input their result is meaningless. These check an input that
+ * comes from outside, and return STATUS_OK if it is in the group. G1 is the whole curve. */
+#pragma once
+
+#include "curves/points.h"
+#include "fields/fp12.h"
+
+status g2_check(const g2_point *p);
+status gt_check(const fp12 *x);

@@ -1,0 +1,36 @@
+/* The generated assembly of the CPU's layer, beside its fp_add, fp_sub, fp2_add and fp2_sub.
+ * With R = 2^(32·FP_WORDS), the prime satisfies 4p < R. */
+#pragma once
+
+#include "fields/fp2.h"
+
+/* An integer in two's complement, which stands for itself over R, modulo p. Its top word lets sums
+ * and differences go without any correction. */
+typedef struct {
+    word w[2 * FP_WORDS + 1];
+} fp_wide;
+
+typedef struct {
+    fp_wide c0, c1;
+} fp2_wide;
+
+/* For reduced operands. The sums are below 2p, and fit only to be factors of a wide product. */
+void fp_add_unreduced(fp *r, const fp *a, const fp *b);
+void fp2_add_unreduced(fp2 *r, const fp2 *a, const fp2 *b);
+
+/* For operands below m·p, where m is 1 or 2, the results lie in these ranges, in units of m²p². */
+void fp_mul_wide(fp_wide *r, const fp *a, const fp *b);     /* [0, 1) */
+void fp_sqr_wide(fp_wide *r, const fp *a);                  /* [0, 1) */
+void fp2_mul_wide(fp2_wide *r, const fp2 *a, const fp2 *b); /* (−1, 1) and [0, 2) */
+void fp2_sqr_wide(fp2_wide *r, const fp2 *a);               /* [0, 4) and [0, 2) */
+
+void fp_wide_add(fp_wide *r, const fp_wide *a, const fp_wide *b);
+void fp_wide_sub(fp_wide *r, const fp_wide *a, const fp_wide *b);
+void fp2_wide_add(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
+void fp2_wide_sub(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
+
+/* r = a/R mod p, for |a| ≤ 128·p·R. That includes |a| ≤ 512p². */
+void fp_reduce(fp *r, const fp_wide *a);
+
+/* The same, a little faster, for 0 ≤ a < p·R. That includes 0 ≤ a ≤ 4p². */
+void fp_reduce_product(fp *r, const fp_wide *a);

@@ -1,0 +1,1 @@
+"""The `tuned` profile: the framework of `paper`, with the fastest parts that we can write."""

@@ -1,0 +1,100 @@
+"""The constants that `tuned` needs beyond those of `paper`, as C."""
+
+from collections.abc import Iterable
+
+from firmware_loader.constants import Constant, initialiser, scalar_words, words_of
+from firmware_loader.tuned.lattices import (
+    HALF_BITS,
+    LANES,
+    Lattice,
+    cube_root,
+    gls_lattice,
+    glv_lattice,
+)
+from pairing_ref import PairingCurve
+from pairing_ref.formulas.digits import cheapest_digits, signed_digits
+from pairing_ref.montgomery import Montgomery
+
+LIMB_BITS = 14
+
+
+def divstep_batches(bits: int) -> int:
+    """Return enough batches for any input. The bound on the steps, which start from δ = ½, is the
+    one that Bernstein, Harrison, Maxwell, Wuille and Yang proved."""
+    return -(-((45907 * bits + 30179) // 19929) // LIMB_BITS)
+
+
+def constant_files(curve: PairingCurve, *, signed: bool) -> dict[str, str]:
+    """Return a header and its source. Unless `signed`, the loops run over binary digits."""
+    p, u = int(curve.p), int(curve.u)
+    u_digits, miller_digits = _binary(abs(u)), _binary(abs(6 * u + 2))
+    if signed:
+        u_digits = cheapest_digits(abs(u))
+        miller_digits = min(miller_digits, signed_digits(abs(6 * u + 2)), key=_miller_steps)
+    lattices = {"GLV_LATTICE": glv_lattice(curve), "GLS_LATTICE": gls_lattice(curve)}
+    batches = divstep_batches(p.bit_length())
+    limbs = -(-((batches + 1) * p).bit_length() // LIMB_BITS)
+    form = Montgomery(p)
+    macros = {
+        "THREE_B": 3 * curve.b,
+        "THREE_B_BITS": int(3 * curve.b).bit_length(),
+        "TWIST_B_IS_ONE_MINUS_I": curve.twist_b == curve.fp2((1, -1)),
+        "U_DIGIT_COUNT": len(u_digits),
+        "U_LARGEST_DIGIT": max(map(abs, u_digits)),
+        "MILLER_DIGIT_COUNT": len(miller_digits),
+        "SIX_U_SQUARED_BITS": (6 * u * u).bit_length(),
+        "LIMB_BITS": LIMB_BITS,
+        "LIMBS": limbs,
+        "DIVSTEP_BATCHES": batches,
+        "MAX_COLUMNS": max(lattice.columns for lattice in lattices.values()),
+        "MAX_PART_HALVES": max(lattice.halves for lattice in lattices.values()),
+    }
+    constants = [
+        Constant("fp CUBE_ROOT", initialiser(cube_root(curve))),
+        Constant("fp2 TWIST_THREE_B", initialiser(curve.twist_b * 3)),
+        Constant("int8_t U_DIGITS[]", _braced(u_digits)),
+        Constant("int8_t MILLER_DIGITS[]", _braced(miller_digits)),
+        Constant("word SIX_U_SQUARED[]", _braced(map(hex, words_of(6 * u * u)))),
+        Constant("word RADIX_CUBED[]", _braced(map(hex, form.to_words(form.radix**2)))),
+        Constant("int16_t MODULUS_LIMBS[]", _braced(_digits([p], LIMB_BITS, limbs))),
+        *(Constant(f"lattice {name}", _lattice(x, curve)) for name, x in lattices.items()),
+    ]
+    return {
+        "tuned/constants.h": '#pragma once\n\n#include "fields/fp2.h"\n'
+        + '#include "tuned/groups/recoding.h"\n\n'
+        + "".join(f"#define {name} ({int(value)})\n" for name, value in macros.items())
+        + "".join(f"\nextern const {constant.declaration};" for constant in constants)
+        + "\n",
+        "tuned/constants.c": '#include "tuned/constants.h"\n\n'
+        + "".join(f"const {declaration} = {value};\n" for declaration, value in constants),
+    }
+
+
+def _binary(k: int) -> list[int]:
+    return [int(bit) for bit in f"{k:b}"]
+
+
+def _miller_steps(digits: list[int]) -> int:
+    return len(digits) + sum(map(bool, digits))
+
+
+def _lattice(lattice: Lattice, curve: PairingCurve) -> str:
+    def halves(numbers: Iterable[int], count: int) -> str:
+        return "(const half[])" + _braced(_digits(numbers, HALF_BITS, count))
+
+    fraction = 2 * scalar_words(curve) + 1
+    coordinates = halves(lattice.coordinates(HALF_BITS * fraction), fraction + lattice.halves)
+    minus_basis = halves((-x for row in lattice.basis for x in row), lattice.halves)
+    parities = sum(
+        bit << LANES * k + j for k in (0, 1) for j, bit in enumerate(lattice.parities(k))
+    )
+    sizes = (lattice.dimensions, lattice.columns, lattice.halves)
+    return _braced([*sizes, coordinates, minus_basis, hex(parities)])
+
+
+def _digits(numbers: Iterable[int], bits: int, count: int) -> list[str]:
+    return [hex((x >> bits * i) % (1 << bits)) for x in numbers for i in range(count)]
+
+
+def _braced(items: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, items)) + "}"

@@ -1,0 +1,1 @@
+"""Generators of straight-line field arithmetic, and the register allocator under them."""

@@ -1,0 +1,141 @@
+"""The kernels of firmware/tuned/layers/kernels.h, which states what each takes and gives."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+
+from firmware_loader.assembly.addition import ADD, SUBTRACT
+from firmware_loader.assembly.routine import Code
+from firmware_loader.constants import words_of
+from firmware_loader.tuned.kernels.allocation import allocate
+from firmware_loader.tuned.kernels.integers import add, carry_chain, mnemonics, subtract
+from firmware_loader.tuned.kernels.montgomery import Modulus
+from firmware_loader.tuned.kernels.multipliers import Multiplier
+from firmware_loader.tuned.kernels.program import Number, Program, Stream, Value, Word, cells
+
+# Beside three pointers, the registers hold three words of one operand and two of the other.
+_BLOCK_WORDS = 3
+
+
+def linear_kernels(modulus: Modulus) -> dict[str, Code]:
+    length, wide_length = modulus.length, 2 * modulus.length + 1
+    return {
+        "fp_add": _modular(ADD, modulus, elements=1),
+        "fp_sub": _modular(SUBTRACT, modulus, elements=1),
+        "fp2_add": _modular(ADD, modulus, elements=2),
+        "fp2_sub": _modular(SUBTRACT, modulus, elements=2),
+        "fp_add_unreduced": _unreduced(ADD, length, elements=1),
+        "fp2_add_unreduced": _unreduced(ADD, length, elements=2),
+        "fp_wide_add": _unreduced(ADD, wide_length, elements=1),
+        "fp_wide_sub": _unreduced(SUBTRACT, wide_length, elements=1),
+        "fp2_wide_add": _unreduced(ADD, wide_length, elements=2),
+        "fp2_wide_sub": _unreduced(SUBTRACT, wide_length, elements=2),
+    }
+
+
+def product_kernels(modulus: Modulus, kind: type[Multiplier]) -> dict[str, Code]:
+    def kernel(arguments: int, write: Callable[[Multiplier], None]) -> Code:
+        multiplier = kind(Program(arguments), modulus)
+        write(multiplier)
+        multiplier.finish()
+        return allocate(multiplier.code)
+
+    return {
+        "fp_mul_wide": kernel(3, _fp_mul),
+        "fp_sqr_wide": kernel(2, _fp_sqr),
+        "fp2_mul_wide": kernel(3, _fp2_mul),
+        "fp2_sqr_wide": kernel(2, _fp2_sqr),
+        "fp_reduce_product": kernel(2, partial(_reduce, signed=False)),
+        "fp_reduce": kernel(2, partial(_reduce, signed=True)),
+    }
+
+
+def _unreduced(pair: tuple[str, str], words: int, elements: int) -> Code:
+    code = Program(3)
+    result, a, b = (Stream(code, pointer) for pointer in code.arguments)
+    for _ in range(elements):
+        for block in _streamed(code, pair, a, b, words):
+            result.write(block)
+    return allocate(code)
+
+
+def _modular(pair: tuple[str, str], modulus: Modulus, elements: int) -> Code:
+    code = Program(3)
+    result, a, b = (Stream(code, pointer) for pointer in code.arguments)
+    for _ in range(elements):
+        total = list(chain.from_iterable(_streamed(code, pair, a, b, modulus.length)))
+        if pair == ADD:
+            total = subtract(code, total, modulus.words)
+        _write(result, _add_p_if_borrowed(code, total, modulus))
+    return allocate(code)
+
+
+def _streamed(
+    code: Program, pair: tuple[str, str], a: Stream, b: Stream, words: int
+) -> Iterator[list[Value]]:
+    """Yield a ± b in blocks."""
+    steps = mnemonics(pair)
+    for start in range(0, words, _BLOCK_WORDS):
+        block = a.read(min(_BLOCK_WORDS, words - start))
+        for part in range(0, len(block), 2):
+            for index, word in enumerate(b.read(len(block[part : part + 2])), part):
+                block[index] = code.apply(next(steps), block[index], word)
+        yield block
+
+
+def _add_p_if_borrowed(code: Program, number: Number, modulus: Modulus) -> Iterator[Value]:
+    mask = code.borrow_mask()
+    for step, word, p_word in zip(mnemonics(ADD), number, modulus.words, strict=False):
+        yield code.apply(step, word, code.apply("ands", p_word, mask))
+
+
+def _write(result: Stream, number: Iterable[Word], block_words: int = 1) -> None:
+    words = iter(number)
+    while block := list(islice(words, block_words)):
+        result.write(block)
+
+
+def _result(multiplier: Multiplier) -> Stream:
+    return Stream(multiplier.code, multiplier.code.arguments[0])
+
+
+def _fp2_operand(multiplier: Multiplier, argument: int) -> tuple[Number, Number]:
+    length = multiplier.modulus.length
+    words = multiplier.operand(argument, 2 * length)
+    return words[:length], words[length:]
+
+
+def _fp_mul(m: Multiplier) -> None:
+    a, b = (m.operand(argument, m.modulus.length) for argument in (1, 2))
+    _write(_result(m), chain(m.product(a, b), [0]))
+
+
+def _fp_sqr(m: Multiplier) -> None:
+    _write(_result(m), chain(m.square(m.operand(1, m.modulus.length)), [0]))
+
+
+def _fp2_mul(m: Multiplier) -> None:
+    """Karatsuba: (a0·b0 − a1·b1) + ((a0 + a1)(b0 + b1) − a0·b0 − a1·b1)·i."""
+    code, result = m.code, _result(m)
+    (a0, a1), (b0, b1) = _fp2_operand(m, 1), _fp2_operand(m, 2)
+    real, imaginary = list(m.product(a0, b0)), list(m.product(a1, b1))
+    _write(result, carry_chain(code, SUBTRACT, real, imaginary))
+    result.write([code.borrow_mask()])
+    both = add(code, real, imaginary)
+    cross = list(m.product(add(code, a0, a1), add(code, b0, b1)))
+    _write(result, chain(carry_chain(code, SUBTRACT, cross, both), [0]))
+
+
+def _fp2_sqr(m: Multiplier) -> None:
+    """(a0 + a1)(a0 − a1 + 2p) + 2·a0·a1·i"""
+    code, result = m.code, _result(m)
+    a0, a1 = _fp2_operand(m, 1)
+    difference = add(code, subtract(code, a0, a1), words_of(2 * m.modulus.p))
+    _write(result, chain(m.product(add(code, a0, a1), difference), [0]))
+    _write(result, chain(m.product(add(code, a0, a0), a1), [0]))
+
+
+def _reduce(m: Multiplier, *, signed: bool) -> None:
+    code, modulus = m.code, m.modulus
+    below_2p = m.reduce(cells(code.arguments[1], 2 * modulus.length + 1), signed=signed)
+    _write(_result(m), _add_p_if_borrowed(code, subtract(code, below_2p, modulus.words), modulus))

@@ -1,0 +1,32 @@
+"""The interface between the field kernels and a core's way of multiplying."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from firmware_loader.tuned.kernels.montgomery import Modulus
+from firmware_loader.tuned.kernels.program import Number, Program, Value
+
+
+class Multiplier(ABC):
+    """Writes products into `code`. A product's words come out one by one, and may use the flags."""
+
+    def __init__(self, code: Program, modulus: Modulus) -> None:
+        self.code, self.modulus = code, modulus
+
+    @abstractmethod
+    def operand(self, argument: int, words: int) -> Number:
+        """Return the number that an argument points to."""
+
+    @abstractmethod
+    def product(self, a: Number, b: Number) -> Iterator[Value]: ...
+
+    @abstractmethod
+    def square(self, a: Number) -> Iterator[Value]: ...
+
+    @abstractmethod
+    def reduce(self, wide: Number, *, signed: bool) -> list[Value]:
+        """Return a number below 2p that is wide/R mod p. Unless `signed`, 0 ≤ wide < p·R."""
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Leave the core as the caller had it."""

@@ -1,0 +1,136 @@
+"""Straight-line Thumb code on values that have no registers yet.
+
+Steps keep their order, and nothing that the allocator adds between them touches the carry flag. So
+a carry chain may be of any length, and the time of a kernel cannot depend on its data.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from firmware_loader.assembly.routine import WORD_BYTES
+
+_LARGEST_IMMEDIATE = 255
+_COMMUTATIVE = ("adcs", "ands", "eors", "muls", "orrs")
+
+
+@dataclass(eq=False)
+class Value:
+    """A word that is written once. If it has a `source`, that instruction fetches it at need."""
+
+    source: str | None = None
+
+    @property
+    def is_immediate(self) -> bool:
+        return self.source is not None and self.source.startswith("movs")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A word of memory. It is loaded anew each time that it is an operand."""
+
+    pointer: Value
+    index: int
+
+
+Word = Value | Cell | int
+Number = Sequence[Word]  # Lowest word first.
+
+
+@dataclass(frozen=True)
+class Step:
+    """`text` names the registers of the results and then of the operands, as {0}, {1}, …
+
+    If `in_place`, the first result overwrites the first operand, or either one if it `commutes`.
+    """
+
+    text: str
+    results: tuple[Value, ...]
+    operands: tuple[Value, ...]
+    in_place: bool = False
+    commutes: bool = False
+
+
+STORE_MULTIPLE = "stm"  # The allocator writes this step, as only it knows the registers' order.
+
+
+class Program:
+    """A function under construction. Its `arguments` arrive in r0, r1, …"""
+
+    def __init__(self, arguments: int) -> None:
+        self.arguments = [Value() for _ in range(arguments)]
+        self.steps: list[Step] = []
+        self.pinned: dict[Value, list[Value]] = {}  # Pointers, and the words they serve.
+        self.reserved: list[str] = []  # High registers that the steps name themselves.
+        self._constants: dict[int, Value] = {}
+
+    def value(self, word: Word) -> Value:
+        if isinstance(word, Cell):
+            return self.compute(f"ldr {{0}}, [{{1}}, #{word.index * WORD_BYTES}]", word.pointer)
+        if isinstance(word, int):
+            small = word <= _LARGEST_IMMEDIATE
+            source = f"movs {{0}}, #{word}" if small else f"ldr {{0}}, ={word:#x}"
+            return self._constants.setdefault(word, Value(source))
+        return word
+
+    def compute(self, text: str, *operands: Word) -> Value:
+        result = Value()
+        self.steps.append(Step(text, (result,), tuple(map(self.value, operands))))
+        return result
+
+    def do(self, text: str, *operands: Word) -> None:
+        self.steps.append(Step(text, (), tuple(map(self.value, operands))))
+
+    def apply(self, mnemonic: str, x: Word, y: Word) -> Value:
+        """Return the result of an ALU instruction on two registers."""
+        if mnemonic in ("adds", "subs"):
+            return self.compute(f"{mnemonic} {{0}}, {{1}}, {{2}}", x, y)
+        result, operands = Value(), (self.value(x), self.value(y))
+        text = f"{mnemonic} {{0}}, {{2}}"
+        self.steps.append(Step(text, (result,), operands, True, mnemonic in _COMMUTATIVE))
+        return result
+
+    def shift(self, mnemonic: str, x: Word, bits: int) -> Value:
+        return self.compute(f"{mnemonic} {{0}}, {{1}}, #{bits}", x)
+
+    def halves(self, word: Word) -> tuple[Value, Value]:
+        x = self.value(word)
+        return self.compute("uxth {0}, {1}", x), self.shift("lsrs", x, 16)
+
+    def borrow_mask(self) -> Value:
+        """Return all ones if the last subtraction borrowed, and zero if not."""
+        return self.compute("sbcs {0}, {0}")
+
+    def store(self, cells: Sequence[Cell], number: Iterable[Word]) -> None:
+        for cell, word in zip(cells, number, strict=True):
+            self.do(f"str {{0}}, [{{1}}, #{cell.index * WORD_BYTES}]", word, cell.pointer)
+
+    def cached(self, argument: int, words: int) -> list[Value]:
+        """Return words that stay in registers while they can. Their pointer outlasts them."""
+        values = [Value(f"ldr {{0}}, [r{argument}, #{i * WORD_BYTES}]") for i in range(words)]
+        self.pinned[self.arguments[argument]] = values
+        return values
+
+
+def cells(pointer: Value, words: int, start: int = 0) -> list[Cell]:
+    return [Cell(pointer, start + index) for index in range(words)]
+
+
+class Stream:
+    """Memory that is read or written in order, several words to an instruction."""
+
+    def __init__(self, program: Program, pointer: Value) -> None:
+        self._program, self.pointer = program, pointer
+
+    def read(self, count: int) -> list[Value]:
+        words = [Value() for _ in range(count)]
+        listed = ", ".join(f"{{{index + 1}}}" for index in range(count))
+        self._advance(f"ldm {{0}}!, {{{{{listed}}}}}", words, [])
+        return words
+
+    def write(self, number: Number) -> None:
+        self._advance(STORE_MULTIPLE, [], [self._program.value(word) for word in number])
+
+    def _advance(self, text: str, results: list[Value], operands: list[Value]) -> None:
+        before, self.pointer = self.pointer, Value()
+        step = Step(text, (self.pointer, *results), (before, *operands), in_place=True)
+        self._program.steps.append(step)
