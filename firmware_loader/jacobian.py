@@ -1,4 +1,4 @@
-"""Kammler et al.'s applications in `firmware/jacobian/`: their sources, constants and signatures."""
+"""The sources, constants and signatures of Kammler et al.'s applications: `firmware/jacobian`."""
 
 import operator
 from functools import partial

@@ -1,6 +1,6 @@
 /* The twin of Asip.execute. The multiplier's schedule and all latencies come from Python. */
 
-enum { DIGIT_MASK = (1 << HEIGHT) - 1, DIGITS_PER_WORD = 32 / HEIGHT };
+enum { DIGIT_MASK = (1 << HEIGHT) - 1, TOP_DIGIT = 32 - HEIGHT };
 
 /* A redundant number: column i has the weight 2^(32·i), and keeps its carries until `resolve`. */
 typedef struct {
@@ -27,7 +27,7 @@ static inline void add_tile(Columns *x, int64_t digit, const uint32_t *operand, 
 static inline uint32_t shift_out(Columns *x) {
     uint32_t digit = x->column[0] & DIGIT_MASK;
     for (unsigned i = 0; i < MAX_WORDS; i++)
-        x->column[i] = (x->column[i] >> HEIGHT) + ((x->column[i + 1] & DIGIT_MASK) << (32 - HEIGHT));
+        x->column[i] = (x->column[i] >> HEIGHT) + ((x->column[i + 1] & DIGIT_MASK) << TOP_DIGIT);
     return digit;
 }
 
@@ -40,10 +40,11 @@ static Columns multiply(const AsipState *state, const uint32_t *a, const uint32_
             if (step->reduction_block == 0) shift_out(&multiple);
         }
         if (step->multiplication_block >= 0) {
-            unsigned word = step->row / DIGITS_PER_WORD, shift = step->row % DIGITS_PER_WORD * HEIGHT;
-            add_tile(&product, a[word] >> shift & DIGIT_MASK, b, step->multiplication_block);
+            unsigned bit = step->row * HEIGHT;
+            add_tile(&product, a[bit / 32] >> bit % 32 & DIGIT_MASK, b, step->multiplication_block);
             if (step->multiplication_block == 0) {
-                uint32_t digit = shift_out(&product), missing = -digit - borrow - multiple.column[0];
+                uint32_t digit = shift_out(&product);
+                uint32_t missing = -digit - borrow - multiple.column[0];
                 borrow |= digit != 0;
                 quotient_digit = missing * state->modulus_inverse & DIGIT_MASK;
             }
@@ -63,7 +64,8 @@ static void write_back(const AsipState *state, Cpu *cpu, uint32_t address, Colum
     Columns corrected = *raw;
     for (unsigned i = 0; i < state->length; i++)
         corrected.column[i] += (is_negative ? 1 : -1) * (int64_t)state->modulus[i];
-    const Columns *result = resolve(&corrected, state->length) >= 0 || is_negative ? &corrected : raw;
+    bool is_below_modulus = resolve(&corrected, state->length) < 0;
+    const Columns *result = is_negative || !is_below_modulus ? &corrected : raw;
     for (unsigned i = 0; i < state->length; i++) cpu_store(cpu, address + 4 * i, result->column[i]);
 }
 

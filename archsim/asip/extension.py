@@ -39,6 +39,10 @@ class Asip(Extension):
         """The cycles of those instructions, each from its issue to its last store."""
         return int(self.state.cycles)
 
+    def latencies(self, mnemonic: str) -> list[int]:
+        """Return an instruction's cycles by the distance from A to B, in words modulo the banks."""
+        return list(self.state.latency[ARITHMETIC.index(mnemonic)][: self.units.banks])
+
     def execute(self, instruction: Instruction, cpu: Cpu) -> Effect:
         mnemonic, state = instruction.mnemonic, self.state
         n, m = (cpu[instruction.fields[letter]] for letter in "nm")
@@ -51,9 +55,8 @@ class Asip(Extension):
         result = self.units.compute(mnemonic, a, b, modulus, state.length)
         for index, address in enumerate(_addresses(cpu[instruction.fields["d"]], state.length)):
             cpu.store(address, (result >> WORD_BITS * index) % (1 << WORD_BITS))
-        which = ARITHMETIC.index(mnemonic)
-        cycles = state.latency[which][(m - n) // _WORD_BYTES % self.units.banks]
-        state.executed[which] += 1
+        cycles = self.latencies(mnemonic)[(m - n) // _WORD_BYTES % self.units.banks]
+        state.executed[ARITHMETIC.index(mnemonic)] += 1
         state.cycles += cycles
         return Effect(stall=cycles - 1)
 

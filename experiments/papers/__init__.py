@@ -9,6 +9,9 @@ DEFAULT_PAPER = "unterluggauer2014"
 PAPER_NAMES: tuple[str, ...] = (
     DEFAULT_PAPER,
     "grewal2012",
+    "kammler2009",
+    "bahadori2020",
+    "vanherrewege2009",
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""The ASIP's instructions as C intrinsics. No assembler knows them, so they are written as words."""
+"""The ASIP's instructions as C intrinsics, written as words because no assembler knows them."""
 
 from isa.armv6m import Pattern
 from isa.asip import ENCODINGS, MODLD
@@ -13,7 +13,7 @@ def intrinsics() -> str:
     numbers = "; ".join(f".set .Lr{number}, {number}" for number in range(_LOW_REGISTERS))
     lines = [
         "#pragma once",
-        "/* These symbols turn the name of the register that the compiler picks into its number. */",
+        "/* These symbols turn the name of a register into its number. */",
         f'__asm__("{numbers}");',
         *(_intrinsic(mnemonic, Pattern(text)) for mnemonic, text in ENCODINGS.items()),
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from experiments.papers.kammler2009.table4 import optimal_ate_kcycles
 from experiments.papers.unterluggauer2014.area import estimate_area, node_of
 from experiments.papers.unterluggauer2014.findings import CYCLES, derived, footprint, simulated
 from experiments.papers.unterluggauer2014.performance import (
@@ -68,6 +69,9 @@ def table4(lab: Lab) -> Iterator[Item]:
 def table5(lab: Lab) -> Iterator[Item]:
     kcycles = cycles(lab, "bn254", "dropin", "pairing") / 1000
     yield simulated(_OUR_HARDWARE, "pairing", kcycles, CYCLES)
+    for row in rows("table5"):
+        if row.startswith("kammler/"):
+            yield optimal_ate_kcycles(lab, row, variant=row.removeprefix("kammler/"))
 
 
 def figure5(lab: Lab) -> Iterator[Item]:

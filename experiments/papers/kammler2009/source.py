@@ -1,0 +1,20 @@
+"""The paper's own figures, as inputs of ours."""
+
+from typing import Final
+
+from experiments import published
+
+NAME = "kammler2009"
+CURVE: Final = "bn256-dsd"
+WIDTHS, BANKS = (128, 64, 32), (4, 2, 1)
+VARIANTS = tuple(f"{width}m{banks}" for banks in BANKS for width in WIDTHS)
+FASTEST = "128m2"
+
+
+def quoted(table: str, row: str, column: str) -> float:
+    return published.quoted(NAME, table, row, column)
+
+
+def milliseconds(variant: str, cycles: int) -> float:
+    """Return the time of `cycles` at the variant's quoted clock period."""
+    return cycles * quoted("table4", variant, "clock-period") / 1e6

@@ -1,0 +1,60 @@
+"""The figures that stand in the paper's sentences."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+from archsim import Device
+from experiments.papers.kammler2009 import units
+from experiments.papers.kammler2009.runs import pairing_runs
+from experiments.papers.kammler2009.source import CURVE, FASTEST, WIDTHS, milliseconds, quoted
+from experiments.reproduction.cells import EXACT, Cause, Finding, Kind, Tolerance
+from experiments.reproduction.lab import Lab
+from pairing_ref import get_curve
+from pairing_ref.formulas.digits import signed_digits
+
+
+def text(lab: Lab) -> Iterator[Finding]:
+    bits = get_curve(CURVE).p.bit_length()
+    yield Finding("bn256", "p-size", bits, Kind.DERIVED, EXACT, note="From the quoted u.")
+    yield Finding("bn256", "fp12-size", 12 * bits, Kind.DERIVED, EXACT, note="From the quoted u.")
+    for width in WIDTHS:
+        cycles = len(units.run_multiplier(width))
+        yield Finding(f"mul-{width}x8", "equation1", cycles, Kind.SIMULATED, EXACT)
+    yield _scalar_multiplication(lab)
+    yield from _conflicts(lab)
+
+
+def _scalar_multiplication(lab: Lab) -> Finding:
+    curve, random = get_curve(CURVE), Random(0)
+    bits = curve.n.bit_length()
+    scalars = (random.randrange(1 << bits - 1, curve.n) for _ in count())
+    k = next(k for k in scalars if sum(map(bool, signed_digits(k))) == bits // 3)
+    run = Device(f"asip-{FASTEST}", curve, core=lab.core).call("naf-mul", curve.g1, k)
+    time = round(milliseconds(FASTEST, run.cycles), 4)
+    return Finding(FASTEST, "scalar-mul", time, Kind.SIMULATED, note="Cycles × the quoted period.")
+
+
+def _conflicts(lab: Lab) -> Iterator[Finding]:
+    delay = max(max(cycles) - min(cycles) for cycles in units.latencies(lab).values())
+    yield Finding("memory", "conflict-delay-max", delay, Kind.SIMULATED, EXACT)
+    runs = pairing_runs(lab)
+    slowdowns = {
+        key: 100 * run.conflict_cycles / (run.cycles - run.conflict_cycles)
+        for key, run in runs.items()
+    }
+    variant, pairing = worst = max(slowdowns, key=slowdowns.__getitem__)
+    lost = runs[worst].conflict_cycles
+    of_papers_time = milliseconds(variant, lost) / quoted("table4", variant, pairing)
+    reason = (
+        f"The worst is {pairing} on {variant}. Our runs are shorter than the paper's: the same"
+        f" {lost:,} lost cycles are {of_papers_time:.1%} of its time."
+    )
+    yield Finding(
+        "memory",
+        "conflict-slowdown-max",
+        round(slowdowns[worst], 2),
+        Kind.SIMULATED,
+        Tolerance(one_sided=True),
+        cause=Cause(reason, explains=2.32),
+    )

@@ -1,0 +1,87 @@
+"""Equation 1 and Tables 2 and 3: the cycles of single operations."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from random import Random
+
+from archsim import Device, Machine
+from archsim.asip.multiplier import Multiplier, Step, schedule
+from archsim.run import verify
+from experiments.papers.kammler2009.runs import asip_of
+from experiments.papers.kammler2009.source import BANKS, CURVE, WIDTHS
+from experiments.reproduction.cells import EXACT, Finding, Kind, Tolerance
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.measurement import Job
+from isa.asip import MAX_WORDS, MODMUL
+from pairing_ref import get_curve
+from pairing_ref.montgomery import Montgomery
+
+_HEIGHT = 8
+_LATENCY = Tolerance(absolute=2)
+_LATENCY_NOTE = (
+    "Over all placements of the operands in the banks. The paper gives no timing beyond equation 1:"
+    " our phases are a reading of this table, so the agreement is no independent check."
+)
+
+
+def run_multiplier(width: int) -> tuple[Step, ...]:
+    """Return the cycles in which the multiplier made a product that the oracle confirms."""
+    curve, random = get_curve(CURVE), Random(0)
+    form, a, b = Montgomery(curve.p), curve.fp.random(random), curve.fp.random(random)
+    unit = Multiplier(form.encode(a), form.encode(b), curve.p, width, _HEIGHT)
+    steps = schedule(curve.p.bit_length(), width, _HEIGHT)
+    for step in steps:
+        unit.clock(step)
+    verify(form.decode(unit.result), int(a * b), operation=MODMUL, platform="the multiplier")
+    return steps
+
+
+def table2(_lab: Lab) -> Iterator[Finding]:
+    busy = defaultdict(list)
+    for cycle, step in enumerate(run_multiplier(32)):
+        for part in ("multiplication", "reduction"):
+            if getattr(step, part):
+                busy[part].append(cycle)
+        if step.addition:
+            busy[f"addition-{step.addition}"].append(cycle)
+    for part, cycles in busy.items():
+        yield Finding(part, "first-cycle", cycles[0], Kind.SIMULATED, EXACT)
+        yield Finding(part, "last-cycle", cycles[-1], Kind.SIMULATED, EXACT)
+
+
+def latencies(lab: Lab) -> dict[str, list[int]]:
+    """Return, for each row of Table 3, the cycles at each distance between the operands."""
+    jobs = {}
+    for banks in BANKS:
+        for width in WIDTHS:
+            platform = f"asip-{width}m{banks}"
+            jobs[f"mul-{width}x{_HEIGHT}/m{banks}"] = Job("fp-mul", CURVE, platform, lab.core)
+        for width in (64, 32):
+            platform = f"asip-128m{banks}:adder-bits={width}"
+            jobs[f"add-{width}/m{banks}"] = Job("fp-add", CURVE, platform, lab.core)
+    measured = lab.map("Timing the ASIP's units", _at_each_distance, jobs.values())
+    return {row: measured[job] for row, job in jobs.items()}
+
+
+def table3(lab: Lab) -> Iterator[Finding]:
+    for row, cycles in latencies(lab).items():
+        yield Finding(row, "min", min(cycles), Kind.SIMULATED, _LATENCY, note=_LATENCY_NOTE)
+        yield Finding(row, "max", max(cycles), Kind.SIMULATED, _LATENCY, note=_LATENCY_NOTE)
+
+
+def _at_each_distance(job: Job) -> list[int]:
+    device = Device(job.platform, job.curve, core=job.core)
+    banks = asip_of(device.machine).units.banks
+    return [_shifted(device, job.operation, words) for words in range(banks)]
+
+
+def _shifted(device: Device, operation: str, words: int) -> int:
+    """Return the unit cycles of a verified operation whose second operand lies `words` lower."""
+
+    def move_operand(machine: Machine, _execution: object) -> None:
+        address = machine.registers[2]  # Below it lies the stack, which this call does not use.
+        machine.write(address - 4 * words, machine.read(address, 4 * MAX_WORDS))
+        machine.registers[2] = address - 4 * words
+
+    device.bench(operation, driver=move_operand)
+    return asip_of(device.machine).cycles

@@ -1,0 +1,63 @@
+"""The ASIP's firmware. A device compares each result with the oracle's, and raises otherwise."""
+
+import pytest
+
+from archsim import Device
+from firmware_loader.jacobian import PAIRINGS
+from pairing_ref import bn_curve, get_curve
+from pairing_ref.errors import InputError
+from tests.firmware_loader.support import device
+
+PLATFORM = "asip-128m2"
+BN256 = get_curve("bn256-dsd")
+
+
+@pytest.mark.parametrize("pairing", PAIRINGS)
+def test_each_pairing_is_the_oracles_also_where_u_is_negative(pairing):
+    curve = get_curve("bn254")
+    p, q = 3 * curve.g1, 5 * curve.g2
+    run = device(PLATFORM, "bn254").call(pairing, p, q)
+    assert run.value == curve.pairing(curve.g1, curve.g2, kind=pairing) ** 15
+
+
+@pytest.mark.parametrize("pairing", PAIRINGS)
+def test_a_point_at_infinity_pairs_to_one(pairing):
+    asip = device(PLATFORM, BN256.name)
+    assert asip.call(pairing, 0 * BN256.g1, BN256.g2).value == 1
+    assert asip.call(pairing, BN256.g1, 0 * BN256.g2).value == 1
+
+
+def test_naf_multiplication_survives_the_scalars_whose_last_addition_is_exceptional():
+    asip, n = device(PLATFORM, BN256.name), BN256.n
+    for k in (0, 1, 2, 3, *range(n - 2, n + 3), 2**256 - 1, -1):
+        assert asip.call("naf-mul", BN256.g1, k).value == k * BN256.g1
+    assert asip.call("naf-mul", 0 * BN256.g1, 5).value.is_infinity
+
+
+@pytest.mark.parametrize("operation", ["fp2-inv", "g1-mul", "g2-add", "pairing"])
+def test_the_common_operations_run_too(operation):
+    assert device(PLATFORM, BN256.name).bench(operation).cycles > 0
+
+
+def test_a_shorter_field_takes_the_multiplier_fewer_rows_and_blocks():
+    short, long = (device("asip-32m1", c).bench("fp-mul") for c in ("secp160r1", BN256.name))
+    assert 2 * short.cycles < long.cycles
+
+
+def test_one_binary_serves_all_variants():
+    names = [f"asip-{bits}m{banks}" for banks in (1, 2, 4) for bits in (32, 64, 128)]
+    assert len({Device(name, BN256).firmware.elf for name in names}) == 1
+
+
+def test_the_stack_and_the_operands_fit_the_papers_2048_words():
+    assert device(PLATFORM, BN256.name).bench("optimal-ate").ram_bytes < 4 * 2048
+
+
+def test_both_engines_count_the_same():
+    runs = [Device(PLATFORM, BN256, engine=e).bench("gt-mul") for e in ("native", "python")]
+    assert len({(run.cycles, run.instructions, run.value) for run in runs}) == 1
+
+
+def test_a_prime_wider_than_the_registers_is_refused():
+    with pytest.raises(InputError, match="the ASIP holds 256 bits"):
+        Device(PLATFORM, bn_curve(2**64 + 5129))
