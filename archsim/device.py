@@ -55,6 +55,8 @@ class Device:
             randomise=randomise,
             check_points=check_points,
         )
+        protections = {"randomisation": randomise, "point checks": check_points}
+        self.missing_protections = tuple(name for name, has in protections.items() if not has)
         self.machine = Machine(self.platform, self.firmware.image, engine=engine)
         self.profile, self._random = canonical(firmware), Random(seed)
 

@@ -57,8 +57,7 @@ class Bus:
         if run.bus_observed:
             transfer = Transfer(run.bus_cycle, "cpu", address, size, value, is_store, waited)
             self.transfers.append(transfer)
-        if run.logged:
-            self.wires.log_transfer(address, value)
+        self.wires.log_transfer(address, value)
         stall = waited + (region.wait_states if region else 0)
         run.bus_cycle += 1
         run.cycle += stall
@@ -181,6 +180,5 @@ class BusPort:
         if self.bus.run.bus_observed:
             transfer = Transfer(self.cycle, self.peripheral.name, address, 4, value, is_store)
             self.bus.transfers.append(transfer)
-        if self.bus.run.logged:
-            self.bus.wires.log_transfer(address, value)
+        self.bus.wires.log_transfer(address, value)
         return value

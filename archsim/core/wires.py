@@ -119,6 +119,8 @@ class WireLog:
 
     def log_transfer(self, address: int, value: int) -> None:
         run = self._run
+        if not run.logged:
+            return
         if run.logged & Part.ADDRESS_BUS:
             self._drive(Wire.ADDRESS, run.bus_cycle, address)
         if run.logged & Part.DATA_BUS:

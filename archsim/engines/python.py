@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from unicorn.unicorn_const import UC_HOOK_CODE
 
-from archsim.core.bus import Bus
+from archsim.core.bus import WORD_MASK, Bus
 from archsim.core.program import Claim, Op, Program
 from archsim.core.state import Step, Stop
 from archsim.core.wires import ANY_REGISTER, Part
@@ -48,13 +48,16 @@ class ExtensionCpu:
         if address % 4:
             raise Fault(f"unaligned load from {address:#010x}", address=address)
         self.bus.run.ram_accesses += self.bus.memory.is_ram(address, 4)
-        return self.bus.memory.load(address)
+        value = self.bus.memory.load(address)
+        self.bus.wires.log_transfer(address, value)
+        return value
 
     def store(self, address: int, value: int) -> None:
         if not self.bus.memory.is_ram(address, 4):
             raise Fault(f"store to {address:#010x} (no word of RAM)", address=address)
         self.bus.run.ram_accesses += 1
         self.bus.memory.store(address, value)
+        self.bus.wires.log_transfer(address, value & WORD_MASK)
 
 
 class PythonEngine:

@@ -68,15 +68,20 @@ INLINE uint32_t *ram_word(Port *port, uint32_t address) {
     return &port->ram[(address - port->ram_base) / 4];
 }
 
+INLINE uint32_t on_bus(Port *port, uint32_t address, uint32_t value) {
+    if (__builtin_expect(port->run->logged, 0)) port->log(port->engine, address, value);
+    return value;
+}
+
 INLINE uint32_t cpu_load(Cpu *cpu, uint32_t address) {
     Port *port = &cpu->memory;
-    if (port_is_ram(port, address, 4)) return *ram_word(port, address);
+    if (port_is_ram(port, address, 4)) return on_bus(port, address, *ram_word(port, address));
     return port->load(port->master, address);
 }
 
 INLINE void cpu_store(Cpu *cpu, uint32_t address, uint32_t value) {
     Port *port = &cpu->memory;
-    if (port_is_ram(port, address, 4)) *ram_word(port, address) = value;
+    if (port_is_ram(port, address, 4)) *ram_word(port, address) = on_bus(port, address, value);
     else port->store(port->master, address, value);
 }
 
@@ -91,11 +96,6 @@ INLINE bool port_request(Port *port, unsigned count) {
     run->free_ports -= count;
     run->granted_ports += count;
     return true;
-}
-
-INLINE uint32_t on_bus(Port *port, uint32_t address, uint32_t value) {
-    if (__builtin_expect(port->run->logged, 0)) port->log(port->engine, address, value);
-    return value;
 }
 
 INLINE uint32_t port_load(Port *port, uint32_t address) {
