@@ -54,7 +54,14 @@ _DESIGNS = (
 
 def list_platforms() -> tuple[Design, ...]:
     """Return the named designs; each has a `name`, a `description` and `parameters`."""
-    return _DESIGNS
+    from archsim.malu import Malu  # These build on modules that look platforms up here.
+    from archsim.pcp import Pcp
+
+    return (
+        *_DESIGNS,
+        Design("pcp", "Bahadori and Järvinen's microcoded processor, for primes to 256 bits", Pcp),
+        Design("malu", "Van Herrewege's bit-serial core, for the binary curve ss163", Malu),
+    )
 
 
 def find_design(platform: PlatformLike) -> tuple[Design, dict[str, str]]:
@@ -65,7 +72,8 @@ def find_design(platform: PlatformLike) -> tuple[Design, dict[str, str]]:
         name, settings = parse_specification(platform)
         if name.lower().endswith(".py"):
             return load_design(Path(name).expanduser()), settings
-        return lookup(name, {design.name: design for design in _DESIGNS}, "platform"), settings
+        designs = {design.name: design for design in list_platforms()}
+        return lookup(name, designs, "platform"), settings
     if callable(platform):
         return Design(getattr(platform, "__name__", "platform"), "", platform), {}
     if not isinstance(platform, Platform | Processor):

@@ -1,12 +1,15 @@
 """`pairsim bench`."""
 
 import json
+from dataclasses import fields
 from typing import Any
 
 import click
 
 from archsim import Device, Run
 from archsim.catalogue import open_device
+from archsim.design import Bench
+from archsim.standalone import StandaloneDevice
 from experiments.cli.options import Integer, format_option
 from experiments.cli.probe_options import Probing, probe_options
 from experiments.progress import progress_bar
@@ -26,6 +29,7 @@ from pairing_ref.errors import InputError
 @click.option("--toolchain", help="clang, or gcc where it is installed.  [default: clang]")
 @click.option("--seed", type=Integer(), help="For the inputs and the randomisation.  [default: 0]")
 @click.option("--stats", is_flag=True, help="Also measure how busy the RAM and peripherals are.")
+@click.option("--listing", is_flag=True, help="Also print the program of pcp or malu.")
 @probe_options
 @format_option("text", "json")
 def command(
@@ -33,6 +37,7 @@ def command(
     curve: str,
     platform: str,
     stats: bool,
+    listing: bool,
     probing: Probing,
     output_format: str,
     **options: Any,
@@ -45,27 +50,37 @@ def command(
     given = {name: value for name, value in options.items() if value is not None}
     with probing.attached(count_call=True) as probes, progress_bar("Cycles") as show:
         device = open_device(platform, curve, **given)
-        if isinstance(device, Device):
+        program = _listing(device, operation) if listing else ""
+        if isinstance(device, Device | StandaloneDevice):
             run = device.bench(operation, **probes | {"stats": stats, "progress": show})
         elif probes:
             raise InputError(f"{platform} has no Thumb CPU for --profile, --trace, --vcd or --gdb")
         else:
             run = device.bench(operation, stats=stats, progress=show)
     if output_format == "json":
-        click.echo(json.dumps(run.record() | probing.record(), indent=2))
+        extras = probing.record() | ({"listing": program} if listing else {})
+        click.echo(json.dumps(run.record() | extras, indent=2))
     else:
-        click.echo(_as_text(run) + probing.text())
+        click.echo(_as_text(run) + probing.text() + (f"\n\n{program}" if listing else ""))
+
+
+def _listing(device: Bench, operation: str) -> str:
+    if not isinstance(device, StandaloneDevice):
+        raise InputError("--listing is for pcp and malu; on a Thumb CPU, use --trace")
+    return device.listing(operation).rstrip()
 
 
 def _as_text(run: Run) -> str:
+    own = [field.name for field in fields(run)[len(fields(Run)) :]]  # What a machine adds.
     figures = {
         "cycles": f"{run.cycles:,}",
         "instructions": f"{run.instructions:,}",
         "RAM": f"{run.ram_bytes:,} bytes",
         "ROM": f"{run.rom_bytes:,} bytes",
+        **{name.replace("_", " "): f"{getattr(run, name):,}" for name in own},
         **{f"{name} utilisation": f"{share:.1%}" for name, share in run.utilisation.items()},
         "result": "matches the oracle",
         "host time": f"{run.host_seconds:.3f} s",
     }
     heading = f"{run.operation} on {run.curve}, {run.platform} ({run.core} core, {run.compiler})"
-    return "\n".join([heading, *(f"  {name:<20}{text}" for name, text in figures.items())])
+    return "\n".join([heading, *(f"  {name:<24}{text}" for name, text in figures.items())])

@@ -1,0 +1,121 @@
+"""The core as a platform: its parameter, its operations, and what a run of it reports."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+from archsim.machine import RunOptions
+from archsim.malu.compiler import compile_controller
+from archsim.malu.machine import execute
+from archsim.malu.states import Controller
+from archsim.malu.tracing import Symbol, trace
+from archsim.run import Run
+from archsim.standalone import Operation, Parameter, StandaloneDevice, check_range
+from pairing_ref.binary import SS163, BinaryPoint, Gf163, Quartic
+from pairing_ref.binary.field import DEGREE
+from pairing_ref.binary.tate import invert, tate
+from pairing_ref.errors import InputError
+from pairing_ref.names import canonical
+
+Formula = tuple[Callable[..., Sequence[Symbol]], int]  # With its number of inputs.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Malu:
+    """A chain of `malus` MALUs takes that many bits of a product in each cycle."""
+
+    malus: int = 1
+
+    def __post_init__(self) -> None:
+        check_range("malus", self.malus, range(1, DEGREE + 1))
+
+    def open_device(self, curve: Any = SS163, **options: Any) -> "MaluDevice":
+        name = curve if isinstance(curve, str) else curve.name
+        if canonical(name) != SS163.name:
+            raise InputError(f"malu serves the binary curve {SS163.name} only, not {name}")
+        return MaluDevice(self, **options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MaluRun(Run):
+    """`cycles` = `control_cycles` + `addition_cycles` + `products`·⌈163/malus⌉."""
+
+    products: int
+    addition_cycles: int
+    control_cycles: int
+    states: int
+    registers: int
+
+
+def _encode_element(value: Any) -> Sequence[int]:
+    if not isinstance(value, Gf163):
+        raise InputError(f"expected a Gf163, not {value!r:.60}")
+    return [value.bits]
+
+
+def _encode_point(point: Any) -> Sequence[int]:
+    if not isinstance(point, BinaryPoint) or not point.xy:
+        raise InputError(f"expected a finite point of {SS163.name}, not {point!r:.60}")
+    return [coordinate.bits for coordinate in point.xy]
+
+
+def _in_field(
+    formula: Callable[..., Sequence[Symbol]], inputs: int, oracle: Callable[..., Gf163]
+) -> Operation[Formula]:
+    element = Parameter(lambda rng: Gf163(rng.getrandbits(DEGREE)), _encode_element)
+    return Operation((formula, inputs), [element] * inputs, lambda words: Gf163(*words), oracle)
+
+
+_OPERATIONS: dict[str, Operation[Formula]] = {
+    "fp-add": _in_field(lambda a, b, _: [a + b], 2, operator.add),
+    "fp-mul": _in_field(lambda a, b, _: [a * b], 2, operator.mul),
+    "fp-inv": _in_field(lambda a, repeat: [invert(a, repeat)], 1, Gf163.inverse),
+    "pairing": Operation(
+        (lambda *arguments: tate(*arguments).coefficients, 4),
+        [Parameter(SS163.random_point, _encode_point)] * 2,
+        lambda words: Quartic.of(*map(Gf163, words)),
+        SS163.pairing,
+    ),
+}
+
+
+@cache
+def _compiled(formula: Formula) -> Controller:
+    return compile_controller(trace(*formula))
+
+
+class MaluDevice(StandaloneDevice[Formula, MaluRun]):
+    def __init__(self, design: Malu, **options: Any) -> None:
+        super().__init__("malu", design, SS163.name, _OPERATIONS, **options)
+        self.design = design
+
+    def controller(self, operation: str) -> Controller:
+        return _compiled(self._find(operation).source)
+
+    def listing(self, operation: str) -> str:
+        return self.controller(operation).listing()
+
+    def _simulate(
+        self, operation: str, words: Sequence[int], options: RunOptions
+    ) -> tuple[Sequence[int], Callable[..., MaluRun]]:
+        controller = self.controller(operation)
+        outcome = execute(controller, self.design.malus, words, **options)
+        shares = {"malu": 1 - outcome.control_cycles / outcome.cycles}
+        return outcome.outputs, partial(
+            MaluRun,
+            core="hard-wired",
+            compiler="pairsim's controller compiler",
+            cycles=outcome.cycles,
+            instructions=outcome.states_run,
+            ram_bytes=-(-(controller.registers + 1) * DEGREE // 8),  # With the accumulator.
+            rom_bytes=0,
+            host_seconds=outcome.host_seconds,
+            utilisation=shares if options.get("stats") else {},
+            products=outcome.products,
+            addition_cycles=outcome.addition_cycles,
+            control_cycles=outcome.control_cycles,
+            states=controller.states,
+            registers=controller.registers,
+        )

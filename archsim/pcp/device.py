@@ -1,0 +1,87 @@
+"""The processor with microcode for one curve, compiled as each operation is first asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from archsim.machine import RunOptions
+from archsim.pcp.compiler import compile_program
+from archsim.pcp.design import PORTS, PRODUCT_INTERVAL, WORD_BITS, Pcp
+from archsim.pcp.encoding import Encoding
+from archsim.pcp.machine import execute
+from archsim.pcp.microcode import Microcode
+from archsim.pcp.operations import operations
+from archsim.run import Run
+from archsim.standalone import StandaloneDevice
+from pairing_ref import PairingCurve, get_pairing_curve
+from pairing_ref.errors import InputError
+from pairing_ref.names import canonical
+from pairing_ref.program import Routine
+
+
+@dataclass(frozen=True, kw_only=True)
+class PcpRun(Run):
+    """`cycles` is the sum of the first three figures here."""
+
+    compute_cycles: int
+    load_cycles: int
+    command_cycles: int
+    products: int
+    additions: int
+    full_packs: int
+    segment_packs: int
+    instruction_bits: int
+
+
+class PcpDevice(StandaloneDevice[Callable[[], Routine], PcpRun]):
+    def __init__(self, design: Pcp, curve: PairingCurve | str, **options: Any) -> None:
+        self.design = design
+        self.curve = get_pairing_curve(curve) if isinstance(curve, str) else curve
+        if not isinstance(self.curve, PairingCurve) or self.curve.p.bit_length() > WORD_BITS:
+            raise InputError(
+                f"pcp takes pairing curves over primes of up to {WORD_BITS} bits,"
+                f" and {self.curve.name} is not one"
+            )
+        super().__init__("pcp", design, self.curve.name, operations(self.curve), **options)
+        self._compiled: dict[str, Microcode] = {}
+
+    def microcode(self, operation: str) -> Microcode:
+        if (name := canonical(operation)) not in self._compiled:
+            program = self._find(name).source()
+            self._compiled[name] = compile_program(program, self.curve.p, self.design)
+        return self._compiled[name]
+
+    def listing(self, operation: str) -> str:
+        return self.microcode(operation).listing()
+
+    def _simulate(
+        self, operation: str, words: Sequence[int], options: RunOptions
+    ) -> tuple[Sequence[int], Callable[..., PcpRun]]:
+        microcode, design = self.microcode(operation), self.design
+        outcome, width = execute(microcode, words, **options), Encoding(design).width
+        busy = {
+            "ram": outcome.port_uses / PORTS,
+            "multiplier": outcome.products * PRODUCT_INTERVAL / design.multipliers,
+            "adder": outcome.sums / design.adders,
+        }
+        shares = {name: cycles / outcome.cycles for name, cycles in busy.items()}
+        return outcome.outputs, partial(
+            PcpRun,
+            core="microcoded",
+            compiler="pairsim's microcode compiler",
+            cycles=outcome.cycles,
+            instructions=outcome.instructions,
+            ram_bytes=microcode.data_words * WORD_BITS // 8,
+            rom_bytes=-(-microcode.words * width // 8),
+            host_seconds=outcome.host_seconds,
+            utilisation=shares if options.get("stats") else {},
+            compute_cycles=outcome.cycles - outcome.load_cycles - outcome.command_cycles,
+            load_cycles=outcome.load_cycles,
+            command_cycles=outcome.command_cycles,
+            products=outcome.products,
+            additions=outcome.sums,
+            full_packs=len(microcode.packs),
+            segment_packs=microcode.segment_packs,
+            instruction_bits=width,
+        )
