@@ -1,0 +1,51 @@
+"""Equation 4 and Table V, and beside them simulations of what the paper only estimates."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+
+from experiments.papers.bahadori2020.source import Job, quoted, simulate
+from experiments.published import Value
+from experiments.reproduction.cells import EXACT, Finding, Kind
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.paper import Exhibit, Item
+
+EQUATION4 = "Equation 4 on the quoted counts, with C = 11/10."
+
+_KAMMLER = "bn256-dsd"
+_PAIRINGS = {"optimal-ate": "pairing"} | {
+    row: f"pairing-{row}" for row in ("ate", "eta", "tate", "compressed-eta", "compressed-tate")
+}
+
+
+def equation4(products: float, inversions: float) -> int:
+    """Return ⌈C·(⌈M/3⌉·L_M + I·L_I)⌉, in exact arithmetic."""
+    overhead, product, inversion = (
+        Fraction(str(quoted("text", "equation4", name)))
+        for name in ("c", "mul-latency", "inv-latency")
+    )
+    return ceil(overhead * (ceil(products / 3) * product + int(inversions) * inversion))
+
+
+def table5(lab: Lab) -> Iterator[Item]:
+    jobs = {row: Job(operation, _KAMMLER) for row, operation in _PAIRINGS.items()}
+    runs = simulate(lab, jobs.values())
+    khz = 1000 * quoted("table3", "virtex-6", "fpga-frequency")
+    simulated: list[list[Value]] = []
+    for row, job in jobs.items():
+        estimate = equation4(quoted("table5", row, "fp-mul"), quoted("table5", row, "fp-inv"))
+        yield Finding(row, "cycles", estimate, Kind.DERIVED, EXACT, note=EQUATION4)
+        time = float(round(estimate / Fraction(khz), 3))  # For η it is a tie, and goes to even.
+        yield Finding(row, "time", time, Kind.DERIVED, EXACT, note="At 156 MHz, to three places.")
+        run = runs[job]
+        simulated.append(
+            [row, run.products, run.cycles, run.cycles / khz, estimate, run.cycles / estimate]
+        )
+    yield Exhibit(
+        "table5-simulated",
+        "The six pairings, simulated on BN256-DSD",
+        ["pairing", "products", "cycles", "ms at 156 MHz", "equation 4", "ratio"],
+        simulated,
+        "The formulas are our oracle's, not those behind the paper's counts. Products include an"
+        " inversion's. A compressed pairing ends in compressed form.",
+    )

@@ -1,0 +1,47 @@
+"""Our counterpart of Figure 5: the compiled routines of the pairing, and their use of the units."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from archsim.pcp import Microcode
+from experiments.papers.bahadori2020.source import Job, device, run
+from experiments.published import Value
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.paper import Exhibit, Item, Plot
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def figure5(lab: Lab) -> Iterator[Item]:
+    job = Job("pairing")
+    run(lab, job.operation)  # Only microcode that matched the oracle is shown.
+    microcode = lab.map("Compiling microcode", _compile, [job])[job]
+    yield Exhibit(
+        "routines",
+        "The routines of the optimal ate pairing",
+        ["routine", "words", "cycles", "products", "additions", "multipliers busy (%)"],
+        [_summary(microcode, name) for name in microcode.routines],
+        "A number after a dot marks a variant: for the loop's first round, or other operands.",
+    )
+
+    def draw() -> "Figure":
+        from experiments.papers.bahadori2020.plots import plot_occupancy  # Slow to load.
+
+        longest = max(microcode.routines, key=lambda name: len(microcode.routines[name]))
+        return plot_occupancy(microcode, longest, "fp12_mul_013", "fp12_cyclotomic_square")
+
+    yield Plot("occupancy", "the units' occupancy in the three routines that run most", draw)
+
+
+def _compile(job: Job) -> Microcode:
+    return device(job.curve, job.design).microcode(job.operation)
+
+
+def _summary(microcode: Microcode, name: str) -> list[Value]:
+    design, steps, busy = microcode.design, microcode.routines[name], microcode.occupancy(name)
+    cycles = sum(1 + step.wait for step in steps)
+    products = [span for unit in design.multiplier_names for span in busy[unit]]
+    additions = sum(len(busy[unit]) for unit in design.adder_names)
+    share = round(100 * sum(map(len, products)) / (design.multipliers * cycles))
+    return [name, len(steps), cycles, len(products), additions, share]
