@@ -45,8 +45,8 @@ class Platform:
             raise InputError(f"platform {self.name} has no RAM")
         if sum(region.size for region in self.memory) > MAX_MEMORY_BYTES:
             raise InputError(f"the memories exceed the limit of {MAX_MEMORY_BYTES >> 20} MiB")
-        if self.ram_ports not in (1, 2):
-            raise InputError(f"the RAM has 1 or 2 ports, not {self.ram_ports}")
+        if self.ram_ports not in (1, 2, 4):
+            raise InputError(f"the RAM has 1, 2 or 4 ports, not {self.ram_ports}")
         if not 1 <= self.multiplier_cycles <= 64:
             raise InputError(f"a MULS takes 1 to 64 cycles, not {self.multiplier_cycles}")
         if len(self.peripherals) >= MAX_PERIPHERALS:

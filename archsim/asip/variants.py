@@ -13,7 +13,7 @@ def _variant(multiplier_bits: int, banks: int) -> Design:
         adder_bits: int = 64 if banks == 4 else 32, multiplier_height: int = 8
     ) -> Platform:
         units = Units(multiplier_bits, multiplier_height, adder_bits, banks)
-        return Platform(name, extensions=(Asip(units),), arithmetic="asip")
+        return Platform(name, ram_ports=banks, extensions=(Asip(units),), arithmetic="asip")
 
     memory = f"{banks} memory bank{'s' * (banks > 1)}"
     summary = f"Kammler et al.'s ASIP with a {multiplier_bits}×8-bit multiplier and {memory}"

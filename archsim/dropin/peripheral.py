@@ -68,7 +68,7 @@ class DropIn(Peripheral):
             hint = "wait until STATUS reads 0 before the next command"
             raise Fault(f"write to the drop-in's {register.name} while it is busy", hint=hint)
         if register is Register.LENGTH:
-            self._unroll(value, port.ram_ports)
+            self._unroll(value, min(port.ram_ports, control.MAX_PORTS))
         if register is Register.CONTROL:
             self._start(value, port)
         self.state.registers[offset // 4] = value

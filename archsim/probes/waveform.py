@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import count
 from os import PathLike
 
 from archsim.machine import Machine
@@ -64,8 +65,8 @@ class Waveform(Probe):
 
     def _add_transfer(self, transfer: Transfer) -> None:
         cycle, master = transfer.cycle, transfer.master
-        is_second = self._changes[cycle].get(f"bus.{master}.active")
-        lane = f"bus.{master}_2" if is_second else f"bus.{master}"
+        lanes = (f"bus.{_lane(master, port)}" for port in count())
+        lane = next(lane for lane in lanes if not self._changes[cycle].get(f"{lane}.active"))
         values = (1, transfer.is_store, transfer.address, transfer.value, transfer.size)
         self._pulse(
             cycle, {f"{lane}.{key}": value for key, value in zip(_LANE, values, strict=True)}
@@ -83,12 +84,16 @@ class Waveform(Probe):
             self._changes[cycle + 1].setdefault(name, None if is_bus else 0)
 
 
+def _lane(master: str, port: int) -> str:
+    return f"{master}_{port + 1}" if port else master
+
+
 def _widths(machine: Machine) -> dict[str, int]:
     """Return the numeric signals that exist even if nothing happens."""
     widths, lanes = {"cpu.pc": 32, "cpu.sp": 32}, ["cpu"]
     names = [peripheral.name for peripheral in machine.peripherals]
     for name in names:
-        lanes += [name, f"{name}_2"][: machine.platform.ram_ports]
+        lanes += [_lane(name, port) for port in range(machine.platform.ram_ports)]
         widths[f"{name}.busy"] = 1
     for master in ("cpu", *names):
         widths |= {f"arbiter.{master}_granted": 1, f"arbiter.{master}_waits": 1}

@@ -37,7 +37,7 @@ def test_every_listed_design_builds_with_the_defaults_that_it_lists():
         ("dropn", "did you mean dropin"),
         ("dropin:ram-port=2", "did you mean ram-ports"),
         ("dropin:ram-ports=two", "ram-ports is an integer, not 'two'"),
-        ("dropin:ram-ports=3", "1 or 2 ports"),
+        ("dropin:ram-ports=3", "1, 2 or 4 ports"),
         ("dropin:multiplier=32x8,32x16", "NAME=VALUE, not '32x16'"),
         ("dropin:arbitration=fair", "cpu-first, peripheral-first, alternate"),
         ("mac:latency=2,Latency=3", "given twice"),
