@@ -78,6 +78,8 @@ def _tables(grid: Grid) -> Iterator[RenderableType]:
 
 def _table(columns: Sequence[Column], numeric: Sequence[bool] = ()) -> Table:
     header, *rows = zip(*columns, strict=True)
+    if sum(map(_width, columns)) + 2 * (len(columns) - 1) > WIDTH:  # Put units on a second line.
+        header = tuple(name.replace(" (", "\n(") for name in header)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
     for name, is_number in zip(header, numeric or repeat(False), strict=False):
         table.add_column(name, justify="right" if is_number else "left", overflow="fold")

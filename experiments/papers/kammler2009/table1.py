@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from experiments.reproduction.cells import EXACT, Finding, Kind, Tolerance
 from experiments.reproduction.lab import Lab
+from firmware_loader.jacobian import PAIRINGS
 from pairing_ref import get_curve
 from pairing_ref.formulas.costs import cost_in_fp
 
-_PAIRINGS = ("optimal-ate", "ate", "eta", "tate", "compressed-eta", "compressed-tate")
 _PRODUCTS = Tolerance(0.15, one_sided=True)  # The paper's formulas are unknown: fewer is fine.
 
 _FORMULAS = (
@@ -22,7 +22,7 @@ _ONE_INVERSION = "Our only inversion is in the easy part: after it, a conjugatio
 
 def table1(_lab: Lab) -> Iterator[Finding]:
     programs = get_curve("bn256-dsd").programs
-    for pairing in _PAIRINGS:
+    for pairing in PAIRINGS:
         cost = cost_in_fp(programs.pairing(pairing, "jacobian", "devegili"))
         yield Finding(pairing, "fp-mul", cost["fp_mul"], Kind.COUNTED, _PRODUCTS, note=_FORMULAS)
         yield Finding(pairing, "fp-add", cost["fp_add"], Kind.COUNTED, note=_ADDITIONS)
