@@ -16,12 +16,14 @@ COMMANDS: tuple[str, ...] = (
     "bench",
     "run",
     "build",
+    "export",
     "vectors",
     "check",
     "convert",
     "identify",
     "count",
     "sweep",
+    "audit",
 )  # fmt: skip
 
 

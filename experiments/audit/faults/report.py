@@ -1,0 +1,123 @@
+"""The result of a fault campaign, and of one fault replayed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from experiments.audit.places import Place
+from experiments.audit.report import Report, counted, table
+
+_RESULTS = {
+    "value": "The result is the return value and any out: buffers; see --returns.",
+    "status": "The result is the out: buffers, and a changed return value is a detection.",
+    "nothing": "The result is the out: buffers. If the function returns a status, see --returns.",
+}
+
+
+class Outcome(StrEnum):
+    MASKED = "masked"  # The right result.
+    DETECTED = "detected"  # The function reported an error.
+    CRASHED = "crashed"
+    HUNG = "hung"
+    WRONG = "silently_wrong"
+
+    @property
+    def words(self) -> str:
+        return self.replace("_", " ")
+
+
+@dataclass(frozen=True)
+class Trial:
+    fault: str  # As `replay_fault` takes it.
+    model: str
+    function: str  # The one that was running.
+    outcome: Outcome
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class FaultReport(Report):
+    audit = "fault"
+    cycles: int  # Of the run without a fault.
+    window: range
+    trials: tuple[Trial, ...]
+
+    @property
+    def passed(self) -> bool:
+        return not self.outcomes[Outcome.WRONG]
+
+    @property
+    def outcomes(self) -> dict[str, int]:
+        return _tally(Counter(trial.outcome for trial in self.trials))
+
+    def by(self, field: str) -> dict[str, dict[str, int]]:
+        """Count the outcomes for each "function" or "model", the most often wrong first."""
+        counts = defaultdict[str, Counter[Outcome]](Counter)
+        for trial in self.trials:
+            counts[getattr(trial, field)][trial.outcome] += 1
+        order = sorted(counts, key=lambda key: (-counts[key][Outcome.WRONG], -counts[key].total()))
+        return {key: _tally(counts[key]) for key in order}
+
+    def _figures(self) -> dict[str, Any]:
+        return {
+            "cycles": self.cycles,
+            "window": [self.window.start, self.window.stop],
+            "faults": len(self.trials),
+            "outcomes": self.outcomes,
+            "by_model": self.by("model"),
+            "by_function": self.by("function"),
+            "trials": [asdict(trial) for trial in self.trials],
+        }
+
+    def _lines(self) -> Iterator[str]:
+        wrong = [trial.fault for trial in self.trials if trial.outcome is Outcome.WRONG]
+        faults = counted(len(self.trials), "fault")
+        when = f"in cycles {self.window.start:,} to {self.window.stop:,}"
+        if wrong:
+            share = f"{len(wrong) / len(self.trials):.1%}"
+            yield f"\nFINDING: {len(wrong):,} of {faults} ({share}) {when} went silently wrong."
+        else:
+            yield f"\nNone of {faults} {when} went silently wrong."
+        for field in ("model", "function"):
+            rows = [(key, sum(row.values()), *row.values()) for key, row in self.by(field).items()]
+            yield ""
+            yield from table((field, "faults", *(outcome.words for outcome in Outcome)), rows)
+        yield ""
+        if "returns" in self.subject:
+            yield _RESULTS[self.subject["returns"]]
+        if wrong:
+            yield f"To repeat one of them, add for example --replay {wrong[0]}"
+        yield "These are single random faults on one input: an attacker would aim."
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay(Report):
+    audit = "fault"
+    fault: str
+    place: Place  # The instruction that was next.
+    outcome: Outcome
+    arguments: list[str]
+    expected: str
+    result: str  # Or how the run crashed or hung.
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome is not Outcome.WRONG
+
+    def _figures(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "subject"}
+
+    def _lines(self) -> Iterator[str]:
+        facts = {
+            "fault": f"{self.fault}, at {self.place}",
+            "outcome": self.outcome.words,
+            "arguments": " ".join(self.arguments),
+            "expected": self.expected,
+            "result": self.result.replace("\n  ", ", "),
+        }
+        yield from (f"  {name:<11}{text}" for name, text in facts.items())
+
+
+def _tally(counts: Counter[Outcome]) -> dict[str, int]:
+    return {outcome.value: counts[outcome] for outcome in Outcome}

@@ -1,0 +1,1 @@
+"""What modelled power traces tell about a secret."""

@@ -1,0 +1,59 @@
+"""The state of an unfinished t-test, in a NumPy archive. Its sums are too large for a journal."""
+
+from pathlib import Path
+from time import monotonic
+from typing import Any
+from zipfile import BadZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments.audit.power.statistics import Moments
+from experiments.fingerprint import code_fingerprint, fingerprint
+from firmware_loader.files import replacing
+from pairing_ref.errors import InputError
+
+_FORMAT, _VERSION = "pairsim-t-test", 1
+_SECONDS_BETWEEN_SAVES = 15
+
+
+class Checkpoint:
+    """The `moments` of the traces whose numbers are `done`, kept in `path` unless that is None."""
+
+    def __init__(self, path: Path | None, context: object, samples: int) -> None:
+        self._path, self._context = path, fingerprint([code_fingerprint(), context])
+        self.moments, self.done = Moments(samples), set[int]()
+        self._saved_at = monotonic()
+        if path and path.is_file() and path.stat().st_size:
+            try:
+                self._load(path)
+            except (ValueError, KeyError, TypeError, EOFError, BadZipFile):
+                raise InputError(f"{path} is not a t-test's journal: choose another file") from None
+
+    def add(self, number: int, trace: NDArray[np.int16]) -> None:
+        """Count a trace, unless it is done already, in the group that its parity gives."""
+        if number not in self.done:
+            self.moments.add(number % 2, trace)
+            self.done.add(number)
+        if monotonic() > self._saved_at + _SECONDS_BETWEEN_SAVES:
+            self.save()
+
+    def save(self) -> None:
+        self._saved_at = monotonic()
+        # An interruption may have come between adding a trace and noting it.
+        if self._path and self.moments.counts.sum() == len(self.done):
+            header: dict[str, Any] = {"format": _FORMAT, "version": _VERSION}
+            progress: dict[str, Any] = {"context": self._context, "done": sorted(self.done)}
+            with replacing(self._path) as draft, draft.open("wb") as file:
+                np.savez(file, **header, **vars(self.moments), **progress)
+
+    def _load(self, path: Path) -> None:
+        with np.load(path) as archive:
+            if archive["format"] != _FORMAT:
+                raise ValueError
+            if (archive["version"], archive["context"]) != (_VERSION, self._context):
+                raise InputError(
+                    f"{path} holds a t-test of other code or options: choose another file"
+                )
+            vars(self.moments).update({name: archive[name] for name in vars(self.moments)})
+            self.done = set(archive["done"].tolist())

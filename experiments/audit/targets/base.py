@@ -1,0 +1,138 @@
+"""A function under audit, as the three audits see it."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, product
+from random import Random
+from typing import Any, Unpack
+
+import cloudpickle
+
+from archsim import Machine, Output, Platform, Result
+from archsim.machine import DEFAULT_MAX_CYCLES, RunOptions
+from firmware_loader.arguments import Argument
+from firmware_loader.images import Image
+from pairing_ref.errors import InputError
+
+Inputs = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One input of a target."""
+
+    sample: Callable[[Random], Any]
+    extremes: Sequence[Any] = ()
+    is_secret: bool = False
+
+
+class Target(ABC):
+    """It can travel to worker processes, where it opens a machine of its own."""
+
+    slots: tuple[Slot, ...]
+    description: dict[str, Any]  # What a report says about it, starting with its `target`.
+
+    def __init__(
+        self,
+        machine: Machine,
+        function: str | int,
+        *,
+        engine: str = "native",
+        max_cycles: int = DEFAULT_MAX_CYCLES,
+    ) -> None:
+        self.platform: Platform = machine.platform
+        self.image: Image = machine.image
+        self.entry = self.image.address_of(function) if isinstance(function, str) else function & ~1
+        self._engine, self._max_cycles = engine, max_cycles
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "machine"}
+
+    @cached_property
+    def machine(self) -> Machine:
+        return Machine(self.platform, self.image, engine=self._engine)
+
+    @abstractmethod
+    def arguments(self, inputs: Inputs) -> list[Argument]: ...
+
+    @abstractmethod
+    def answer(self, result: Result) -> str:
+        """Return as text what the caller would take for the function's result."""
+
+    @abstractmethod
+    def raises_alarm(self, result: Result, clean: Result) -> bool:
+        """Return whether `result` tells the caller of an error, given a run without faults."""
+
+    @abstractmethod
+    def verify(self, inputs: Inputs, result: Result) -> None:
+        """Raise an error if `result` is known to be wrong."""
+
+    @abstractmethod
+    def coordinates(self, inputs: Inputs) -> list[range]:
+        """Return the addresses at which the coordinates of points are kept."""
+
+    def power_on(self, seed: int) -> None:
+        self.machine.reset()
+
+    def call(self, inputs: Inputs, seed: int = 0, **options: Unpack[RunOptions]) -> Result:
+        """Run from power-on, with `seed` for the firmware's generator. Nothing is verified."""
+        self.power_on(seed)
+        options.setdefault("max_cycles", self._max_cycles)
+        return self.machine.call(self.entry, *self.arguments(inputs), **options)
+
+    def verified_call(self, inputs: Inputs, seed: int = 0, **options: Unpack[RunOptions]) -> Result:
+        result = self.call(inputs, seed, **options)
+        self.verify(inputs, result)
+        return result
+
+    def sample(self, rng: Random) -> Inputs:
+        return tuple(slot.sample(rng) for slot in self.slots)
+
+    def resample(self, inputs: Inputs, positions: Collection[int], rng: Random) -> Inputs:
+        return tuple(
+            self.slots[position].sample(rng) if position in positions else value
+            for position, value in enumerate(inputs)
+        )
+
+    def extremes(self, rng: Random) -> Iterator[Inputs]:
+        """Yield each input's extremes among random others, then equal values in like inputs."""
+        for position, slot in enumerate(self.slots):
+            for value in slot.extremes:
+                inputs = self.sample(rng)
+                yield *inputs[:position], value, *inputs[position + 1 :]
+        for first, second in combinations(range(len(self.slots)), 2):
+            slot = self.slots[first]
+            if slot.extremes and slot.extremes == self.slots[second].extremes:
+                for pair in product([*slot.extremes[:3], slot.sample(rng)], repeat=2):
+                    chosen = dict(zip((first, second), pair, strict=True))
+                    yield tuple(chosen.get(*entry) for entry in enumerate(self.sample(rng)))
+
+    def secrets(self) -> list[int]:
+        """Return the positions of the secret inputs, of which there must be one."""
+        if not (positions := [n for n, slot in enumerate(self.slots) if slot.is_secret]):
+            raise InputError("no argument is secret: give one as secret:SIZE")
+        return positions
+
+    def spelled(self, inputs: Inputs) -> list[str]:
+        """Return the arguments as `pairsim run` takes them."""
+        return [_spelled(argument) for argument in self.arguments(inputs)]
+
+    def identity(self) -> object:
+        """Return a JSON value that changes with anything that could change an audit's results."""
+        code = hashlib.sha256(repr(self.image.sections).encode()).hexdigest()
+        example = self.spelled(self.sample(Random(0)))
+        return [self.description, code, self.entry, example, _hardware(self.platform)]
+
+
+def _spelled(argument: Argument) -> str:
+    if isinstance(argument, Output):
+        return f"out:{argument.size}"
+    return f"hex:{argument.hex()}" if isinstance(argument, bytes) else hex(argument)
+
+
+def _hardware(platform: Platform) -> str:
+    """Plug-ins from a user's file or notebook are pickled with their code, so edits show."""
+    return hashlib.sha256(cloudpickle.dumps(platform)).hexdigest()

@@ -1,0 +1,103 @@
+"""A function of a user's program."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from archsim import Machine, Output, Result
+from experiments.audit.targets.base import Inputs, Slot, Target
+from firmware_loader.arguments import Argument
+from pairing_ref.errors import InputError
+from pairing_ref.names import lookup
+
+MAX_SECRET_BYTES = 1 << 20
+RETURNS = {name: name for name in ("value", "status", "nothing")}
+
+
+@dataclass(frozen=True)
+class Secret:
+    """An argument that the audit chooses: a buffer of `size` bytes, or with no size one word."""
+
+    size: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.size is not None and not 1 <= self.size <= MAX_SECRET_BYTES:
+            raise InputError(f"a secret has 1 to {MAX_SECRET_BYTES:,} bytes, not {self.size:,}")
+
+
+class FunctionTarget(Target):
+    """`function` in the program that `machine` has loaded, called with `arguments`.
+
+    `returns` says what r0 is to the fault audit: a "value" of the result, a "status" that reports
+    errors, or "nothing". By default it is the value, unless there are `Output` buffers.
+    """
+
+    def __init__(
+        self,
+        machine: Machine,
+        function: str | int,
+        *arguments: Argument | Secret,
+        returns: str | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(machine, function, **options)
+        self.slots = tuple(_slot(argument, arguments) for argument in arguments)
+        has_outputs = any(isinstance(argument, Output) for argument in arguments)
+        default = "nothing" if has_outputs else "value"
+        self._returns = lookup(returns or default, RETURNS, "kind of return value")
+        if not has_outputs and self._returns != "value":
+            raise InputError("the function would have no result: give it an out:SIZE buffer")
+        name = function if isinstance(function, str) else self.image.locate(self.entry)
+        self.description = {
+            "target": f"{name} in {self.image.name}",
+            "platform": self.platform.name,
+            "core": self.platform.core.name,
+            "compiler": self.image.compiler or "unknown compiler",
+            "returns": self._returns,
+        }
+
+    def arguments(self, inputs: Inputs) -> list[Argument]:
+        return list(inputs)
+
+    def answer(self, result: Result) -> str:
+        value = [hex(result.return_value)] if self._returns == "value" else []
+        return " ".join([*value, *(output.hex() for output in result.outputs)])
+
+    def raises_alarm(self, result: Result, clean: Result) -> bool:
+        has_new_status = self._returns == "status" and result.return_value != clean.return_value
+        return has_new_status or result.exit_code != clean.exit_code
+
+    def verify(self, inputs: Inputs, result: Result) -> None:
+        """There is no oracle for a user's function."""
+
+    def coordinates(self, inputs: Inputs) -> list[range]:
+        raise InputError("pairsim does not know where your function keeps coordinates: try ram")
+
+
+def _slot(argument: Argument | Secret, others: Sequence[Argument | Secret]) -> Slot:
+    if not isinstance(argument, Secret):
+        return Slot(lambda _: argument)
+    if (size := argument.size) is None:
+        words = [int.from_bytes(pattern, "little") for pattern in _patterns(4)]
+        words += [other & 0xFFFF_FFFF for other in others if isinstance(other, int)]
+        return Slot(lambda rng: rng.getrandbits(32), list(dict.fromkeys(words)), is_secret=True)
+
+    def sample(rng: Random) -> bytes:
+        return rng.randbytes(size)
+
+    # Random bytes would hardly ever match a public buffer, with which they may be compared.
+    matches = [other[:size].ljust(size, b"\0") for other in others if isinstance(other, bytes)]
+    misses = [_flipped(match, place) for match in matches for place in (0, size - 1)]
+    return Slot(sample, list(dict.fromkeys(_patterns(size) + matches + misses)), is_secret=True)
+
+
+def _patterns(size: int) -> list[bytes]:
+    """Return runs of equal bits, and the same with the lowest or highest bit turned."""
+    ones, top = (1 << 8 * size) - 1, 1 << 8 * size - 1
+    numbers = (0, ones, 1, top, ones - 1, top - 1, top >> 7, ones // 3, ones // 3 * 2)
+    return [number.to_bytes(size, "little") for number in numbers]
+
+
+def _flipped(data: bytes, place: int) -> bytes:
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]

@@ -1,0 +1,125 @@
+"""An operation of our own firmware."""
+
+from random import Random
+from typing import Any
+
+from archsim import Device, Machine, Result
+from archsim.core.execution import Execution, Halt
+from archsim.run import verify
+from experiments.audit.targets.base import Inputs, Slot, Target
+from firmware_loader.arguments import Argument
+from firmware_loader.assembly.routine import WORD_BYTES
+from firmware_loader.constants import group_order
+from firmware_loader.operations import PointCheckError
+from firmware_loader.values import (
+    ElementType,
+    GtType,
+    InputType,
+    MontgomeryPointType,
+    PairsType,
+    PointType,
+    ScalarType,
+)
+from pairing_ref import MontgomeryCurve, edge_cases
+from pairing_ref.errors import InputError
+from pairing_ref.names import lookup
+
+_LADDER_STEP = "ladder_step"
+
+
+class OperationTarget(Target):
+    """`operation` on `device`. Its secret is its scalar, or if it takes none, every input."""
+
+    def __init__(self, device: Device, operation: str, **options: Any) -> None:
+        self._firmware, self._curve = device.firmware, device.curve
+        self._operation = lookup(operation, device.firmware.operations, "operation")
+        super().__init__(device.machine, self._operation.symbol, **options)
+        kinds = self._operation.inputs
+        scalars = [kind for kind in kinds if isinstance(kind, ScalarType)]
+        self.slots = tuple(
+            Slot(kind.sample, _extremes(kind, device.curve), kind in (scalars or kinds))
+            for kind in kinds
+        )
+        lacks = " and ".join(device.missing_protections)
+        self.description = {
+            "target": f"{self._operation.name} on {device.curve.name}"
+            + (f" without {lacks}" if lacks else ""),
+            "platform": self.platform.name,
+            "core": self.platform.core.name,
+            "compiler": device.firmware.compiler,
+            "firmware": device.profile,
+        }
+
+    def arguments(self, inputs: Inputs) -> list[Argument]:
+        return self._operation.arguments(*inputs)
+
+    def power_on(self, seed: int) -> None:
+        super().power_on(seed)
+        setup, arguments = self._firmware.setup(seed)
+        self.machine.call(setup, *arguments)
+
+    def answer(self, result: Result) -> str:
+        return result.outputs[0].hex()
+
+    def raises_alarm(self, result: Result, clean: Result) -> bool:
+        try:
+            self._operation.result(result.return_value, clean.outputs)
+        except PointCheckError:
+            return True
+        return False
+
+    def verify(self, inputs: Inputs, result: Result) -> None:
+        operation = self._operation
+        value = operation.result(result.return_value, result.outputs)
+        expected = operation.expected(*inputs)
+        verify(value, expected, operation=operation.name, platform=self.platform.name)
+
+    def coordinates(self, inputs: Inputs) -> list[range]:
+        """Return those of the input points, of the result, and of the ladder's two points."""
+        kinds = (self._operation.output, *self._operation.inputs)
+        sizes = {
+            register: (kind.size - WORD_BYTES) // 2
+            for register, kind in enumerate(kinds)
+            if isinstance(kind, PointType | MontgomeryPointType)
+        }
+        if not sizes:
+            raise InputError(f"{self._operation.name} takes no point of its own: try ram")
+        steps = frozenset(s.address for s in self.image.symbols if s.name == _LADDER_STEP)
+        spans: list[range] = []
+
+        def follow_pointers(machine: Machine, execution: Execution) -> None:
+            def note(register: int, size: int) -> None:
+                spans.append(range(machine.registers[register], machine.registers[register] + size))
+
+            for register, size in sizes.items():
+                note(register, 2 * size)
+            if 0 not in sizes or not any(isinstance(kind, ScalarType) for kind in kinds):
+                return
+            if execution.resume(breakpoints=steps) is not Halt.BREAKPOINT:
+                raise InputError(f"this firmware has no {_LADDER_STEP} to find its state: try ram")
+            # The step's arguments lead to (x0, x1, z), or on a Montgomery curve to two (x, z).
+            for register, count in enumerate(
+                (2, 2) if isinstance(self._curve, MontgomeryCurve) else (3,)
+            ):
+                note(register, count * sizes[0])
+
+        self.call(inputs, driver=follow_pointers)
+        return spans
+
+
+def _extremes(kind: InputType, curve: Any) -> list[Any]:
+    match kind:
+        case ScalarType():
+            return edge_cases.scalars(group_order(curve))
+        case ElementType():
+            return edge_cases.elements(kind.field)
+        case GtType():
+            return [curve.gt**0, curve.gt, curve.gt**-1]
+        case PointType():
+            return edge_cases.points(kind.sample(Random(0)))
+        case MontgomeryPointType():
+            return [curve.g, 0, 1]  # The last two have the orders 2 and 4.
+        case PairsType():
+            pairs = zip(edge_cases.points(curve.g1), edge_cases.points(curve.g2)[::-1], strict=True)
+            return [[pair] * len(kind.sample(Random(0))) for pair in pairs]  # The length is public.
+    return []

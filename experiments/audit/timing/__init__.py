@@ -1,0 +1,1 @@
+"""Whether time, the instruction stream or data addresses depend on a secret."""
