@@ -73,6 +73,7 @@ class Machine:
         self._engine = lookup(engine, ENGINES, "engine")(self._program, bus)
         self._finalizer = weakref.finalize(self, _release, self._engine)
         self.registers = self._engine.registers
+        self._is_rom_patched = False
         self.reset()
 
     def __enter__(self) -> Self:
@@ -92,6 +93,9 @@ class Machine:
         for plugin in (*self.extensions, *self.peripherals, self._control):
             plugin.reset()
         self._placement.load(initialise=initialise)
+        if self._is_rom_patched:
+            self._engine.forget_code()
+            self._is_rom_patched = False
 
     def read(self, address: int, size: int) -> bytes:
         return self._memory.read(address, size)
@@ -102,6 +106,7 @@ class Machine:
         self._memory.write(address, data)
         if not self._memory.is_ram(address & ~3, 4):
             self._engine.forget_code()
+            self._is_rom_patched = True
 
     def disassemble(self, address: int, encoding: int | None = None) -> str:
         """Return the text of the instruction at `address`, or of `encoding` as if it were there."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from archsim import Output, get_platform
+from archsim import Machine, Output, get_platform
 from isa.memory import RAM, ROM
-from tests.archsim.support import call_on_both
+from tests.archsim.support import ENGINES, assemble, call_on_both
 
 CORES = ("cortex-m0plus", "cortex-m0", "ches2014")
 PROGRAMS = {
@@ -72,3 +72,13 @@ def test_rewritten_code_in_ram_runs_and_is_timed_anew():
         .data; .thumb_func; g: movs r0, #9; bx lr"""
     result = call_on_both(body)  # The MOVS becomes `ldr r0, [r1]`, which finds the saved r4.
     assert (result.return_value, result.cycles) == (0, 23 + 3 + 4)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_reset_undoes_a_patch_of_the_rom(engine):
+    with Machine("cortex-m0plus", assemble("movs r0, #9; bx lr"), engine=engine) as machine:
+        machine.write(machine.image.address_of("f"), bytes.fromhex("7047"))  # bx lr
+        assert machine.call("f", 0).cycles == 2
+        machine.reset()
+        result = machine.call("f", 0)
+    assert (result.return_value, result.cycles) == (9, 3)
