@@ -12,6 +12,7 @@ from pairing_ref.errors import InputError
 
 LARGEST_FILE = 256 << 20
 _MARKDOWN_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_END_OF_TABLE = "#\uffff"
 _SYNONYMS = {"operation": "op", "result": "expected", "output": "expected"}
 
 Row = dict[str, Any]
@@ -106,15 +107,19 @@ def _load_csv(text: str) -> Document:
     lines = text.split("\n")
     start, delimiter = _find_heading(lines)
     csv.field_size_limit(LARGEST_FILE)
-    reader = csv.reader(
-        io.StringIO("\n".join(lines[start:])), delimiter=delimiter, skipinitialspace=True
-    )
+    # This last line is a row of its own, unless an open quote swallows it.
+    table = io.StringIO("\n".join([*lines[start:], _END_OF_TABLE]))
+    reader = csv.reader(table, delimiter=delimiter, skipinitialspace=True)
     heading = [_key(cell) for cell in next(reader)]
     if repeated := sorted({key for key in heading if key and heading.count(key) > 1}):
         raise InputError(f"the column {repeated[0]!r} appears twice (letter case is ignored)")
     rows = {}
+    row_start = start + reader.line_num + 1
     for cells in reader:
-        place, cells = f"line {start + reader.line_num}", [cell.strip() for cell in cells]
+        place, cells = f"line {row_start}", [cell.strip() for cell in cells]
+        row_start = start + reader.line_num + 1
+        if cells and cells[-1].endswith(f"\n{_END_OF_TABLE}"):
+            raise InputError(f"{place}: a quote is never closed")
         is_comment = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
         if not any(cells) or is_comment or [_key(cell) for cell in cells] == heading:
             continue

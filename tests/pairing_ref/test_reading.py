@@ -65,6 +65,7 @@ UNUSABLE = {
     "expected: it is missing": [f"{HEADING}\nBN158,g1_mul,1,infinity,"],
     "expected 2 numbers, not 3": [json.dumps(CASE | {"P": [A, B, 1]})],
     "more cells than columns": [f"{HEADING}\n{ROW.replace(' ', ',')}"],
+    "line 2: a quote is never closed": [f'{HEADING},name\n{ROW},"first\n{ROW},second\n'],
     "appears twice": [f"{HEADING},K\n{ROW},1"],
     "names no curve": ["op,x,expected\nfp_inv,1,1"],
     "version 2 is unknown": [json.dumps({"version": 2, "cases": [CASE]})],
