@@ -21,6 +21,7 @@ _TRUTHS = {"true": "1", "false": "0"}
 _SEPARATORS = re.compile(r"""[\s,;\[\]()"']+""")
 _ROUNDED = re.compile(r"\b\d+(?:[.,]\d+)?e\+\d+|\b\d+\.\d+e\d+", re.IGNORECASE)
 _NUMBER = re.compile(r"([-+]?)(0x)?([0-9a-f]+)")
+_GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
 _WHOLE = re.compile(r"(-?[0-9]{1,15})\.0+")
 
 
@@ -54,6 +55,10 @@ def has_bare_hex(item: Any) -> bool:
 def parse_integer(word: str | int, base: Base = 10) -> int:
     if len(text := word if isinstance(word, str) else hex(word)) > LONGEST_NUMBER:
         raise InputError(f"a number has {len(text):,} digits; the limit is {LONGEST_NUMBER:,}")
+    if _GROUPED.fullmatch(text):
+        raise InputError(
+            f"the point in {text:.60} may separate thousands or decimals: write the digits alone"
+        )
     if whole := _WHOLE.fullmatch(text):
         return int(whole[1])
     match = _NUMBER.fullmatch(text.replace("_", ""))

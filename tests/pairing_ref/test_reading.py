@@ -62,6 +62,7 @@ UNUSABLE = {
     "line 2: k: 2.6E.40 has been rounded": [f"{HEADING}\n{ROW}".replace(",26,", ",2.6E+40,")],
     "rounded": [json.dumps(CASE | {"k": 2.6e40}), "op;curve;x;expected\nfp_inv;bn158;1,2E+40;1"],
     "could be decimal or hex": [SAVED_FORMS["bare hex"].replace("1a,", "26,", 1)],
+    "may separate thousands": [f"{HEADING}\n{ROW}".replace(",26,", ",26.000,")],
     "expected: it is missing": [f"{HEADING}\nBN158,g1_mul,1,infinity,"],
     "expected 2 numbers, not 3": [json.dumps(CASE | {"P": [A, B, 1]})],
     "more cells than columns": [f"{HEADING}\n{ROW.replace(' ', ',')}"],
