@@ -67,10 +67,20 @@ def _row(item: Any, place: str) -> Row:
     return row
 
 
+def _unique_keys(pairs: list[tuple[str, Any]]) -> Row:
+    item: Row = {}
+    for key, value in pairs:
+        if key in item:
+            raise ValueError(f"the key {key!r} appears twice in one object")
+        item[key] = value
+    return item
+
+
 def _load_json(text: str) -> Document:
     """Read one object with `cases`, one list of cases, or any number of objects in a row."""
     document = Document({})
-    decoder, gap = json.JSONDecoder(), re.compile(r"(?:\s+|(?:#|//).*)*")
+    decoder = json.JSONDecoder(object_pairs_hook=_unique_keys)
+    gap = re.compile(r"(?:\s+|(?:#|//).*)*")
     position, line, counted = 0, 1, 0
     while match := gap.match(text, position):
         if (position := match.end()) == len(text):

@@ -67,7 +67,7 @@ UNUSABLE = {
     "expected 2 numbers, not 3": [json.dumps(CASE | {"P": [A, B, 1]})],
     "more cells than columns": [f"{HEADING}\n{ROW.replace(' ', ',')}"],
     "line 2: a quote is never closed": [f'{HEADING},name\n{ROW},"first\n{ROW},second\n'],
-    "appears twice": [f"{HEADING},K\n{ROW},1"],
+    "appears twice": [f"{HEADING},K\n{ROW},1", json.dumps(CASE).replace("{", '{"k": 1, ')],
     "names no curve": ["op,x,expected\nfp_inv,1,1"],
     "version 2 is unknown": [json.dumps({"version": 2, "cases": [CASE]})],
     "not valid JSON": ['{"cases": [', '{"cases": ' + "[" * 100_000],
