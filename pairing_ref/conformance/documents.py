@@ -13,7 +13,8 @@ from pairing_ref.errors import InputError
 LARGEST_FILE = 256 << 20
 _MARKDOWN_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _END_OF_TABLE = "#\uffff"
-_SYNONYMS = {"operation": "op", "result": "expected", "output": "expected"}
+_MARKDOWN_RULE = re.compile(r"[-:]*")
+_RESULT_COLUMN = re.compile(r"(?:expected|result|output)([._\[ ]*[xy]?[._c]*\d*\]?)")
 
 Row = dict[str, Any]
 
@@ -55,7 +56,9 @@ def _read_text(path: Path) -> str:
 
 def _key(name: str) -> str:
     key = name.strip().lower()
-    return _SYNONYMS.get(key, key)
+    if result := _RESULT_COLUMN.fullmatch(key):
+        return f"expected{result[1]}"
+    return "op" if key == "operation" else key
 
 
 def _row(item: Any, place: str) -> Row:
@@ -131,7 +134,8 @@ def _load_csv(text: str) -> Document:
         if cells and cells[-1].endswith(f"\n{_END_OF_TABLE}"):
             raise InputError(f"{place}: a quote is never closed")
         is_comment = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
-        if not any(cells) or is_comment or [_key(cell) for cell in cells] == heading:
+        is_blank = _MARKDOWN_RULE.fullmatch("".join(cells))
+        if is_blank or is_comment or [_key(cell) for cell in cells] == heading:
             continue
         if any(cells[len(heading) :]):
             raise InputError(
@@ -149,8 +153,6 @@ def _find_heading(lines: list[str]) -> tuple[int, str]:
     for index, line in enumerate(lines[:100]):
         for delimiter in ",;\t|":
             keys = [_key(cell.strip().strip('"')) for cell in line.split(delimiter, 1000)]
-            if len(keys) > 1 and any(
-                re.fullmatch(r"expected[._\[ ]*[xyc]?\d*\]?", k) for k in keys
-            ):
+            if len(keys) > 1 and any(map(_RESULT_COLUMN.fullmatch, keys)):
                 return index, delimiter
     raise InputError("it is neither JSON nor a table with a column named `expected`")

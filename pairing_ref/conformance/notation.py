@@ -18,7 +18,7 @@ LONGEST_NUMBER = 2000
 INFINITY = {"infinity", "inf", "null", "none", "o", "∞"}
 _REFUSALS = {REFUSED, "error", "invalid"}
 _TRUTHS = {"true": "1", "false": "0"}
-_SEPARATORS = re.compile(r"""[\s,;\[\]()"']+""")
+_SEPARATORS = re.compile(r"""(?:[\s,;\[\]()"']|=")+""")  # ="…" is a spreadsheet's text.
 _ROUNDED = re.compile(r"\b\d+(?:[.,]\d+)?e\+\d+|\b\d+\.\d+e\d+", re.IGNORECASE)
 _NUMBER = re.compile(r"([-+]?)(0x)?([0-9a-f]+)")
 _GROUPED = re.compile(r"-?[1-9][0-9]{0,2}(?:\.[0-9]{3})+")
@@ -114,7 +114,9 @@ def parse_encoded(item: Any, layout: Layout, p: int) -> bytes:
 
 
 def is_refusal(item: Any) -> bool:
-    return isinstance(item, str) and item.strip().lower() in _REFUSALS
+    """Tell whether a cell, or each cell of a value split over columns, says so."""
+    cells = item if isinstance(item, list) and item else [item]
+    return all(isinstance(cell, str) and cell.strip().lower() in _REFUSALS for cell in cells)
 
 
 def parse_value(kind: ValueType, item: Any, base: Base = 10, codec: Codec | None = None) -> Ints:

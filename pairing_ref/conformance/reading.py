@@ -152,8 +152,9 @@ class _Reader:
         operation = get_operation(row["op"], curve)
         codec = Codec(str(row["convention"]), curve) if row.get("convention") else None
         kinds = dict(operation.inputs)
-        if not is_refusal(row.get("expected")):
-            kinds["expected"] = operation.result
+        with _at("expected"):
+            if not is_refusal(_cells(row, "expected")):
+                kinds["expected"] = operation.result
         values: dict[str, Ints] = {}
         undecodable = {}
         for name, kind in kinds.items():

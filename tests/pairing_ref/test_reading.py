@@ -39,6 +39,9 @@ SAVED_FORMS = {
     "bare hex": f"{HEADING}\nBN158,g1_mul,1a,{A:x} {B:x},{X:x} {Y:x}",
     "brackets": f'{HEADING}\nBN158,g1_mul,26.0,"({A}, {B})","[{X}, {Y}]"',
     "a column a number": f"op,curve,k,Py,Px,expected.x,expected.y\ng1_mul,bn158,26,{B},{A},{X},{Y}",
+    "result columns": f"op,curve,k,P_x,P_y,Result X,Result Y\ng1_mul,bn158,26,{A},{B},{X},{Y}",
+    "text formulas": f'{HEADING}\nBN158,g1_mul,="26",="{A} {B}","=""{X} {Y}"""',
+    "markdown table": f"|{HEADING}|\n|---|---|--:|:--|---|\n|{ROW}|".replace(",", " | "),
     "json": json.dumps({"cases": [CASE]}, indent=2),
     "json list": "\ufeff" + json.dumps([{"version": 1}, CASE]),
     "pasted from markdown": f"```json\n{json.dumps(CASE)}\n```\n",
@@ -93,6 +96,11 @@ def test_the_parameters_in_a_file_outrank_the_name(read):
 def test_options_fill_in_what_a_file_omits(read):
     cases = read("x,expected\n1,1\n0,Refused\n2,2", curve="bn158", op="fp-inv")
     assert [failure.inputs for failure in check_cases(cases).failures] == [{"x": "0x2"}]
+
+
+def test_a_result_split_over_columns_may_be_refused(read):
+    content = "k,P.x,P.y,expected.x,expected.y\n5,1,1,refused,\n5,1,1,refused,refused"
+    assert check_cases(read(content, curve="bn158", op="g1-mul")).passed == 2
 
 
 def test_options_do_not_override_what_a_file_states(read):
