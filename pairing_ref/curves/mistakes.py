@@ -32,7 +32,8 @@ def likely_mistake(group: Group[Any], coordinates: Sequence[int]) -> str | None:
         if group(x, y, check=False).is_in_subgroup():
             return hint
     others = (curve for curve in PAIRING_CURVES if FAMILIES[curve.family].p(curve.u) != p)
-    return next((f"it lies on {c.name}" for c in others if _lies_on(c, coordinates)), None)
+    names = [curve.name for curve in others if _lies_on(curve, coordinates)]
+    return f"it lies on {' and on '.join(names)}" if names else None
 
 
 def _lies_on(curve: Parameters, coordinates: Sequence[int]) -> bool:

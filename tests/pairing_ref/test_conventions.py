@@ -155,6 +155,10 @@ class TestInputsThatTripUsers:
         with pytest.raises(InvalidPointError, match="Montgomery form"):
             ETH.G1(*map(Montgomery(ETH.p).encode, ETH.g1.to_ints()))
 
+    def test_a_generator_that_curves_share_names_them_all(self):
+        with pytest.raises(InvalidPointError, match="it lies on BN256-DSD and on alt_bn128"):
+            get_curve("bn254").G1(1, 2)
+
     def test_the_other_bn254_is_named(self):
         nogami = get_curve("bn254")
         for here, there in (ETH, nogami), (nogami, ETH):
