@@ -36,17 +36,25 @@ class Program:
     def ask(self, request: str) -> str:
         """Send a line, and return the next that is neither blank nor a # comment."""
         deadline = time.monotonic() + self._timeout
+        self._refuse_surplus(deadline)
         unsent = request.encode() + b"\n"
         with suppress(BrokenPipeError):  # Reading will show how the program ended.
             while unsent:
                 self._wait(self._input, selectors.EVENT_WRITE, deadline)
                 unsent = unsent[os.write(self._input, unsent) :]
-        while True:
-            answer = self._read_line(deadline).decode("utf-8-sig", errors="replace").strip()
-            if answer and not answer.startswith("#"):
-                return answer
+        while not (answer := self._read_line(deadline)):
+            pass
+        return answer
 
-    def _read_line(self, deadline: float) -> bytes:
+    def _refuse_surplus(self, deadline: float) -> None:
+        """A line that came with the last answer would be taken for the next one."""
+        while b"\n" in self._received:
+            if line := self._read_line(deadline):
+                detail = f"{line!r:.200} followed the previous answer; start other output with #"
+                raise ProgramError("garbage", detail)
+
+    def _read_line(self, deadline: float) -> str:
+        """Return the next line, or nothing for a comment."""
         while b"\n" not in self._received:
             if len(self._received) > LONGEST_ANSWER:
                 raise ProgramError("garbage", f"an answer ran past {LONGEST_ANSWER:,} bytes")
@@ -55,7 +63,8 @@ class Program:
                 raise ProgramError("crash", self._ending())
             self._received += chunk
         line, _, self._received = self._received.partition(b"\n")
-        return line
+        text = line.decode("utf-8-sig", errors="replace").strip()
+        return "" if text.startswith("#") else text
 
     def _wait(self, descriptor: int, event: int, deadline: float) -> None:
         with selectors.DefaultSelector() as selector:

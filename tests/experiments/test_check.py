@@ -98,6 +98,12 @@ def test_a_misbehaving_program_is_reported_as_such(product, problem, detail):
     assert detail in failure["diagnosis"]
 
 
+def test_a_second_line_is_not_taken_for_the_next_answer():
+    failure = failure_of(r"f'{x * y % p}\n0\n'", "--op", "fp_mul")
+    assert failure["problem"] == "garbage"
+    assert "'0' followed the previous answer" in failure["diagnosis"]
+
+
 def test_a_program_that_tests_nothing_does_not_pass():
     assert check_code("pass").exit_code == 1
     assert "nothing was tested" in check_code(FIELD_PROGRAM.format(0), "--op", "fp_inv").stderr
