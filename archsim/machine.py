@@ -15,6 +15,7 @@ from archsim.core.frame import Frame
 from archsim.core.memory import Memory
 from archsim.core.program import Program
 from archsim.core.state import FOREVER, RunState
+from archsim.engines.emulator import THUMB_BIT, SpecialRegister
 from archsim.engines.native import NativeEngine
 from archsim.engines.python import PythonEngine
 from archsim.placement import Placement
@@ -138,6 +139,9 @@ class Machine:
         self._check_open()
         if unknown := options.keys() - RunOptions.__annotations__.keys():
             raise TypeError(f"unknown option {min(unknown)!r}")
+        if self._control.active:  # The last run ended inside a handler.
+            self._control.active.clear()
+            self.registers[SpecialRegister.XPSR] = THUMB_BIT
         frame = self._placement.frame(top)
         frame.enter(self.registers, arguments)
         self.registers[LR], self.registers[PC] = RETURN_ADDRESS | 1, pc

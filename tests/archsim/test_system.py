@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from archsim import Peripheral, get_platform
-from tests.archsim.support import call_on_both, fault_on_both
+from archsim import Machine, Peripheral, get_platform
+from tests.archsim.support import ENGINES, assemble, call_on_both, fault_on_both
 
 SYSTICK = "ldr r3, =0xe000e010"
 
@@ -92,6 +92,16 @@ def test_a_peripheral_interrupts_through_its_line(idle):
     program = with_handlers(body, irq3="mrs r4, ipsr; bx lr")
     soon, late = (call_on_both(program, delay, platform=platform) for delay in (30, 330))
     assert (late.return_value, late.cycles - soon.cycles) == (19, 300)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_call_starts_in_thread_mode_after_one_that_ended_in_a_handler(engine):
+    image = assemble(with_handlers("svc #0; mrs r0, ipsr; bx lr", svc="bx lr"))
+    with Machine("cortex-m0plus", image, engine=engine) as machine:
+        first = machine.call("f")
+        machine.call("f", until="on_svc")
+        again = machine.call("f")
+    assert (again.return_value, again.cycles) == (0, first.cycles)
 
 
 def test_an_exception_without_a_handler_is_a_fault():
