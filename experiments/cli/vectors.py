@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from experiments.cli.options import Integer, format_option
 from experiments.progress import progress_bar
@@ -24,6 +25,8 @@ WRITERS = {
     "c": VectorFile.to_c,
     "readmemh": VectorFile.to_readmemh,
 }
+
+FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".csv": "csv", ".h": "c", ".mem": "readmemh"}
 
 
 @click.command()
@@ -65,6 +68,9 @@ def command(
 ) -> None:
     """Write seeded known answers, edge cases first."""
     curve = get_curve(curve_name)
+    format_source = click.get_current_context().get_parameter_source("output_format")
+    if out and format_source is ParameterSource.DEFAULT:
+        output_format = FORMAT_OF_SUFFIX.get(out.suffix.lower(), output_format)
     if output_format in ("c", "readmemh"):  # These hold bytes, which some invalid values overflow.
         convention = convention or "textbook"
     codec = Codec(convention, curve) if convention else None

@@ -133,3 +133,10 @@ def test_an_impossible_request_is_refused(options, message):
     result = CliRunner().invoke(main, ["vectors", *options.split()])
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize(("option", "expected"), [("", "csv"), ("--format json", "json")])
+def test_the_files_name_gives_the_format_unless_the_option_does(tmp_path, option, expected):
+    path, options = tmp_path / "vectors.CSV", f"--curve {SMALL} --op fp_mul"
+    vectors(f"{options} {option} --out {path}")
+    assert path.read_text() == vectors(f"{options} --format {expected}")
