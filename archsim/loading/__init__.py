@@ -39,6 +39,8 @@ def load_program(
         image = compile_sources(paths, hardware.memory, toolchain=toolchain, flags=cflags)
     else:
         image = _read_one(paths, base)
+        if cflags:
+            raise InputError(f"{image.name} is already built: compiler flags are for sources only")
     memory = memory_for(
         image, hardware.memory, infer_rom=not rom, infer_ram=not ram, wait_states=wait_states
     )

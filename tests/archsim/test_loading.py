@@ -136,6 +136,11 @@ def test_an_unusable_file_gets_its_cause(tmp_path, name, spoil, message):
         load_program(written(tmp_path / name, spoil(link("clang").read_bytes())))
 
 
+def test_compiler_flags_are_refused_for_a_built_file():
+    with pytest.raises(InputError, match="compiler flags are for sources only"):
+        load_program(link("clang"), cflags=["-O2"])
+
+
 def test_an_unknown_symbol_gets_near_names():
     with pytest.raises(InputError, match="did you mean in_ram"):
         load_program(link("clang")).call("inram")
