@@ -98,8 +98,13 @@ def parse_twelve(text: str) -> bytes:
     """Return the bytes of an Fp12 element of an unknown curve, given in hex or as its integers."""
     if not _is_list(text):
         return parse_bytes(text)
+    longest = max(parse_integers(text, 12))
+    if longest <= 1:
+        raise InputError(
+            "a value such as 0 or 1 shows no curve or convention: is a point infinity?"
+        )
     # The longest of twelve random residues all but surely has as many bytes as p.
-    return parse_encoded(text, Layout(), max(1, *parse_integers(text, 12)))
+    return parse_encoded(text, Layout(), longest)
 
 
 def parse_encoded(item: Any, layout: Layout, p: int) -> bytes:

@@ -59,3 +59,9 @@ def test_identify_says_what_it_ruled_out(value, reason):
     result = pairsim("identify", list(value.to_ints()), "--curve alt_bn128")
     assert result.exit_code == 1
     assert f"alt_bn128      {reason}" in result.stdout
+
+
+def test_the_value_one_identifies_nothing():
+    result = pairsim("identify", [1] + [0] * 11)
+    assert result.exit_code == 2
+    assert "shows no curve or convention" in result.stderr
