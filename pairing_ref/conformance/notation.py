@@ -62,9 +62,11 @@ def parse_integer(word: str | int, base: Base = 10) -> int:
     if whole := _WHOLE.fullmatch(text):
         return int(whole[1])
     match = _NUMBER.fullmatch(text.replace("_", ""))
-    if not match or (base == 10 and not match[2] and not match[3].isdigit()):
-        raise InputError(f"{text!r:.60} is neither a decimal nor a 0x hex integer")
+    if not match:
+        raise InputError(f"{text[:80]!r} is neither a decimal nor a 0x hex integer")
     sign, prefix, digits = match.groups()
+    if base == 10 and not prefix and not digits.isdigit():
+        raise InputError(f"{text[:80]!r} is not decimal: write 0x before hex numbers")
     if base == "ambiguous" and not prefix and len(digits.lstrip("0")) > 1:
         raise InputError(
             f"{text:.60} could be decimal or hex, since other columns hold hex without 0x: "

@@ -88,6 +88,7 @@ def test_accepting_an_invalid_input_fails():
         ("os.kill(os.getpid(), 9)", "crash", "killed by signal 9"),
         ("time.sleep(600)", "hang", "no answer within 2 s"),
         ("'oops'", "garbage", "'oops'"),
+        ("'1f'", "garbage", "write 0x before hex numbers"),
         ("'1,2'", "garbage", "expected 1 number"),
         ("'1' * 10**6", "garbage", "ran past"),
     ],
