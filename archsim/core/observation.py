@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from archsim.core.state import FOREVER
-from archsim.core.wires import Part, drives_of
+from archsim.core.wires import LOG_CAPACITY, Part, drives_of
 from archsim.engines.python import MAX_STEPS, PythonEngine
 from archsim.plugins.probe import Batch, Probe
 
 _MAX_CYCLES = MAX_STEPS - 8  # A step takes a cycle or more, and the machine may add a few.
 _MAX_BUS_CYCLES = 1 << 13  # These are slow to record, and Ctrl-C waits for a batch.
-_MAX_LOGGED_CYCLES = 1 << 14  # Their log then stays in the host's cache.
+_DRIVES_PER_CYCLE = 4  # Of registers and the bus. More only make the log spill.
 
 
 class Observation:
@@ -26,9 +26,7 @@ class Observation:
         run.bus_observed = any(probe.watches_bus for probe in self._active)
         self._choose_wires()
         edges = [edge for probe in self._probes for edge in (probe.window.start, probe.window.stop)]
-        longest = _MAX_LOGGED_CYCLES if run.logged else _MAX_CYCLES
-        longest = _MAX_BUS_CYCLES if run.bus_observed else longest
-        edges.append(run.cycle + longest if self._active else FOREVER)
+        edges.append(run.cycle + self._batch_cycles() if self._active else FOREVER)
         return min(edge for edge in edges if edge > run.cycle)
 
     def close_slice(self) -> None:
@@ -44,6 +42,17 @@ class Observation:
                     probe.observe(batch)
                 else:
                     probe.observe(replace(batch, drives=drives_of(probe.wires, batch.drives)))
+
+    def _batch_cycles(self) -> int:
+        """Batches are as long as they can be: each pause makes Unicorn translate a new block."""
+        run, wires = self._engine.run, self._engine.bus.wires
+        if run.bus_observed:
+            return _MAX_BUS_CYCLES
+        if run.logged:
+            return min(
+                LOG_CAPACITY // (_DRIVES_PER_CYCLE + int(wires.state.tap_count)), _MAX_CYCLES
+            )
+        return _MAX_CYCLES
 
     def _choose_wires(self) -> None:
         engine, parts = self._engine, Part(0)

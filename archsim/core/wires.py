@@ -17,7 +17,7 @@ from isa.armv6m import LR, PC, SP, Instruction, Kind
 from pairing_ref.errors import InputError
 
 MAX_TAPS = 128
-LOG_CAPACITY = 1 << 18
+LOG_CAPACITY = 1 << 19
 # An extension does not say what it writes. This bit of a mask stands for whatever changed.
 ANY_REGISTER = 1 << PC
 

@@ -88,7 +88,7 @@ def test_the_drop_in_leaks_from_its_datapath_and_on_the_bus_under_both_engines()
 def test_a_full_log_loses_nothing(monkeypatch):
     device, probes = Device("dropin", "bn254"), [Leakage(), Leakage()]
     device.call("fp2-inv", 5, probes=probes[:1])
-    monkeypatch.setattr(observation, "_MAX_LOGGED_CYCLES", 1 << 16)
+    monkeypatch.setattr(observation, "LOG_CAPACITY", 1 << 30)  # So that batches grow too long.
     device.call("fp2-inv", 5, probes=probes[1:])
     assert (probes[0].samples == probes[1].samples).all()
     assert len(probes[0].taps) * len(probes[0].samples) > wires.LOG_CAPACITY
