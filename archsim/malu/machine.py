@@ -43,6 +43,7 @@ def execute(
                     core.enter(number, state)
                     kinds[state if isinstance(state, Arithmetic) else None] += 1
             first += len(phase.states)
+        core.show(first, "done")
     return Outcome(
         outputs=tuple(core.registers[k] for k in controller.outputs),
         cycles=core.cycle,
@@ -113,8 +114,11 @@ class _Core:
         registers[0], self._accumulator = self._accumulator, 0
 
     def _tick(self, number: int, state: State) -> None:
+        self.show(number, state)
+        self.cycle += 1
+
+    def show(self, number: int, state: State | str) -> None:
         if self.cycle in self._monitor.window:
             signals: dict[str, int | str] = {f"ring.r{k}": v for k, v in enumerate(self.registers)}
             signals |= {"controller.state": number, "controller.action": str(state)}
             self._monitor.sample(self.cycle, signals | {"core.accumulator": self._accumulator})
-        self.cycle += 1

@@ -35,7 +35,8 @@ class Ring:
         free = [k for k in range(-size, size) if self.contents[(near + k) % size] is None]
         if not free:
             raise RingFull
-        return min(free, key=abs)
+        # A tie goes upward: to square r0, its copy must reach r1.
+        return min(reversed(free), key=abs)
 
     def duplicate(self, value: Symbol, copy: Symbol) -> None:
         """Copy a value to a neighbour in one move, by shifting others toward a free register."""
