@@ -12,6 +12,7 @@ from firmware_loader.tuned.kernels.mac import MacMultiplier
 from firmware_loader.tuned.kernels.montgomery import Modulus
 from firmware_loader.tuned.kernels.multipliers import Multiplier
 from firmware_loader.tuned.kernels.plain import PlainMultiplier
+from firmware_loader.tuned.operations import g2_mul_in_subgroup
 from pairing_ref import Curve, PairingCurve, get_curve
 from pairing_ref.errors import InputError
 from pairing_ref.names import canonical, lookup
@@ -71,7 +72,8 @@ def tuned_parts(curve: Curve, arithmetic: str, runs_ahead: bool, without: Collec
         sources=(*layer.sources, *_SOURCES, *groups, *inversion),
         generated={**layer.generated, **constant_files(curve, signed=uses["SIGNED_DIGITS"])},
         macros={**layer.macros, **uses, "TUNED": True, "SQUARES_WORTH_A_DECOMPRESSION": run},
-        entry_points=("g2_check", "gt_check") if uses["ENDOMORPHISMS"] else (),
+        operations=(g2_mul_in_subgroup(curve),),
+        entry_points=("g1_check", "g2_check", "gt_check") if uses["ENDOMORPHISMS"] else (),
     )
 
 

@@ -6,7 +6,14 @@
 #define LATTICE GLV_LATTICE
 
 #include "curves/weierstrass_addition.h"
+#include "tuned/groups/membership.h"
 #include "tuned/groups/points.h"
 
 /* (x, y) ↦ (ω·x, y), for a cube root of unity ω. */
 static void endomorphism(projective *p) { mul_constant(&p->x, &p->x, &CUBE_ROOT); }
+
+status g1_check(const g1_point *p) {
+    projective q;
+    to_projective(&q, p);
+    return status_of(satisfies_equation(&q.x, &q.y, &q.z));
+}

@@ -6,5 +6,6 @@
 #include "curves/points.h"
 #include "fields/fp12.h"
 
+status g1_check(const g1_point *p);
 status g2_check(const g2_point *p);
 status gt_check(const fp12 *x);

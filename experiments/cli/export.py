@@ -1,0 +1,28 @@
+"""`pairsim export`."""
+
+from pathlib import Path
+
+import click
+
+from firmware_loader.files import write_atomically
+from firmware_loader.tuned.export import library_files
+from pairing_ref import get_curve
+from pairing_ref.errors import InputError
+
+
+@click.command("export")
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--curve", required=True, help="bn158, bn254 or alt_bn128.")
+@click.option("--force", is_flag=True, help="Replace files in DIR that differ from the library's.")
+def command(folder: Path, curve: str, force: bool) -> None:
+    """Write the tuned firmware as a stand-alone C library for the Cortex-M0+."""
+    chosen = get_curve(curve)
+    files = {folder / name: text.encode() for name, text in library_files(chosen).items()}
+    changed = [path for path, data in files.items() if path.is_file() and path.read_bytes() != data]
+    if changed and not force:
+        others = f" and {len(changed) - 1} more" if changed[1:] else ""
+        raise InputError(f"this would replace {changed[0]}{others}: choose another DIR, or --force")
+    for path, data in files.items():
+        write_atomically(path, data)
+    click.echo(f"Wrote the {chosen.name} library to {folder}; its README.md says how to build it.")
+    click.echo("To try it, from that folder: pairsim run example.c bn.c src/*.c src/*.S")

@@ -1,0 +1,112 @@
+"""The `tuned` firmware as a stand-alone C library."""
+
+import re
+import struct
+import textwrap
+from collections.abc import Iterator, Mapping
+from importlib.metadata import distribution
+from pathlib import Path
+from random import Random
+from string import Template
+from typing import Any
+
+from firmware_loader.build import build_firmware
+from firmware_loader.values import PointType
+from pairing_ref import Curve, PairingCurve, Point
+from pairing_ref.interop import Codec
+from pairing_ref.montgomery import Montgomery
+
+_TEMPLATES = Path(__file__).parent / "library"
+# The caller starts the program and supplies its randomness, and the core has no intrinsics.
+_LEFT_OUT = ("system/startup.c", "system/random.c", "layers/intrinsics.h")
+_INCLUDE = re.compile(r'#include "(.+?)"')
+_GLOBAL = re.compile(r"^(?:extern const \w+ |(?:void|status|mask|word) (?=[a-z]))(\w+)", re.M)
+
+
+def library_files(curve: Curve) -> dict[str, str]:
+    """Return the text of each file of the library, by its path."""
+    firmware = build_firmware(curve, "cortex-m0plus", profile="tuned")
+    assert isinstance(curve, PairingCurve)
+    is_small = curve.p.bit_length() < 200
+    fields = {
+        "curve": curve.name,
+        "u": hex(curve.u),
+        "xi_real": curve.xi[0],
+        "number_bytes": _number_bytes(curve),
+        "g1_words": _opaque(curve.g1),
+        "g2_words": _opaque(curve.g2),
+        "flags": " ".join(firmware.flags),
+        "security": "A curve of this size is for study only."
+        if is_small
+        else "BN curves of 254 bits are now put at about 100 bits, not 128.",
+        "answers": "".join(_array(name, data) for name, data in _known_answers(curve)),
+    }
+    files = {
+        path.stem: Template(path.read_text("utf-8")).substitute(fields)
+        for path in sorted(_TEMPLATES.glob("*.in"))
+    }
+    if licence := distribution("pairsim").read_text("licenses/LICENSE"):
+        files["LICENSE"] = licence
+    return files | {f"src/{name}": text for name, text in _sources(firmware.sources).items()}
+
+
+def _sources(firmware: Mapping[str, str]) -> dict[str, str]:
+    """Return what the library compiles and includes, in one folder and with prefixed names."""
+    needed = [n for n in firmware if n.endswith((".c", ".S")) and n not in _LEFT_OUT]
+    for name in needed:  # It grows as it goes.
+        included = dict.fromkeys(_INCLUDE.findall(firmware[name]))
+        needed += [header for header in included if header not in (*needed, *_LEFT_OUT)]
+    sources = {
+        _flat(name): _INCLUDE.sub(lambda match: f'#include "{_flat(match[1])}"', firmware[name])
+        for name in sorted(needed)
+    }
+    headers = "".join(text for name, text in sources.items() if name.endswith(".h"))
+    inactive = {"fp_wait", "fp_mul_constant", "fp2_mul_constant"}  # Only the drop-in has these.
+    names = sorted(set(_GLOBAL.findall(headers)) - inactive)
+    for name, text in sources.items():
+        if not name.endswith(".h"):
+            sources[name] = f'#include "names.h"\n\n{text}'
+    comment = "/* Keeps the library's inner names out of the program's way. */\n"
+    return sources | {"names.h": comment + "".join(f"#define {n} bn_inner_{n}\n" for n in names)}
+
+
+def _flat(path: str) -> str:
+    return path.replace("/", "_")
+
+
+def _known_answers(curve: PairingCurve) -> Iterator[tuple[str, bytes]]:
+    rng, size, encode = Random(0), _number_bytes(curve), Codec("textbook", curve).encode
+    p, q = rng.randrange(curve.n) * curve.g1, rng.randrange(curve.n) * curve.g2
+    k, e = rng.getrandbits(8 * size), curve.pairing(p, q) ** curve.fuentes_power
+    x, y = p.to_ints()
+    numbers = {
+        "K": [k],
+        "ORDER": [curve.n],
+        "OFF_THE_CURVE": [x, (y + 1) % curve.p],
+        "UNREDUCED": [x + curve.p, y],
+        "OUTSIDE_G2": next(r for r in curve.G2.curve_points() if not r.is_in_subgroup()).to_ints(),
+        "OUTSIDE_GT": (curve.fp12.random(rng) ** ((curve.p**6 - 1) * (curve.p**2 + 1))).to_ints(),
+    }
+    for name, integers in numbers.items():
+        yield name, b"".join(int(integer).to_bytes(size) for integer in integers)
+    members: dict[str, Any] = {"P": p, "K_P": k * p, "P_PLUS_GENERATOR": p + curve.g1}
+    members |= {"Q": q, "K_Q": k * q, "Q_PLUS_GENERATOR": q + curve.g2}
+    members |= {"E": e, "E_TO_K": e**k, "E_SQUARED": e * e}
+    yield from ((name, encode(member)) for name, member in members.items())
+
+
+def _number_bytes(curve: PairingCurve) -> int:
+    return len(Montgomery(curve.p).to_bytes(0))
+
+
+def _opaque(point: Point[Any]) -> str:
+    data = PointType(point).encode(point)
+    return _wrapped(f"{word:#010x}" for (word,) in struct.iter_unpack("<I", data))
+
+
+def _array(name: str, data: bytes) -> str:
+    return f"static const uint8_t {name}[] = {{{_wrapped(f'{byte:#04x}' for byte in data)}}};\n"
+
+
+def _wrapped(items: Iterator[str]) -> str:
+    return "\n" + textwrap.indent(textwrap.fill(", ".join(items), 96), "    ") + "\n"

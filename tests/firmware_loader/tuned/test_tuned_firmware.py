@@ -1,0 +1,213 @@
+from dataclasses import replace
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from firmware_loader import PointCheckError, build_firmware
+from firmware_loader.arguments import Output
+from firmware_loader.tuned.lattices import LANES, gls_lattice, glv_lattice
+from firmware_loader.tuned.profile import CURVES, TECHNIQUES
+from firmware_loader.values import GtType, PointType
+from isa.memory import RAM
+from pairing_ref import edge_cases, get_curve, strategies
+from pairing_ref.errors import InputError
+from pairing_ref.montgomery import Montgomery
+from tests.firmware_loader.support import PLATFORMS, device, run_unverified
+
+BN158, BN254 = get_curve("bn158"), get_curve("bn254")
+SCRATCH = RAM.base + RAM.size // 2
+on_every_platform = pytest.mark.parametrize("platform", PLATFORMS)
+on_every_curve = pytest.mark.parametrize("curve", CURVES)
+
+
+def tuned(platform, curve):
+    return device(platform, curve, firmware="tuned")
+
+
+def result_of(firmware, platform, name, *inputs):
+    result = run_unverified(firmware, platform, name, *inputs)
+    return firmware.operations[name].result(result.return_value, result.outputs)
+
+
+def edited(firmware, file, old, new):
+    assert old in firmware.sources[file]
+    return replace(
+        firmware, sources={**firmware.sources, file: firmware.sources[file].replace(old, new)}
+    )
+
+
+def outside_g2(curve):
+    return next(point for point in curve.G2.curve_points() if not point.is_in_subgroup())
+
+
+@on_every_platform
+@on_every_curve
+def test_every_operation_of_paper_is_right_in_constant_time_and_fits_a_small_part(platform, curve):
+    chip = tuned(platform, curve)
+    assert chip.operations == tuple(build_firmware(chip.curve, platform).operations)
+    for name in chip.operations:
+        first, second = chip.bench(name), chip.bench(name)
+        assert first.cycles == second.cycles, name
+        assert first.ram_bytes <= 8 * 1024, name
+    assert chip.firmware.rom_bytes <= 48 * 1024
+
+
+@pytest.mark.parametrize(
+    ("platform", "name", "most_kilocycles"),
+    [
+        ("cortex-m0plus", "pairing", 25_000),
+        ("mac", "pairing", 11_500),
+        ("dropin", "pairing", 7_000),
+        ("cortex-m0plus", "g1-mul", 5_500),
+        ("cortex-m0plus", "g2-mul", 9_500),
+        ("cortex-m0plus", "gt-exp", 14_000),
+    ],
+)
+def test_bn254_stays_within_its_budget(platform, name, most_kilocycles):
+    chip = device(platform, "bn254", firmware="tuned", core="cortex-m0plus")
+    assert chip.bench(name).cycles <= 1000 * most_kilocycles
+
+
+@on_every_curve
+@pytest.mark.parametrize(("name", "base"), [("g1-mul", "g1"), ("g2-mul", "g2"), ("gt-exp", "gt")])
+def test_exceptional_scalars_and_the_identity_take_no_other_time(curve, name, base):
+    chip = tuned("mac", curve)
+    generator, n = getattr(chip.curve, base), chip.curve.n
+    eigenvalues = [lattice(chip.curve).eigenvalue % n for lattice in (glv_lattice, gls_lattice)]
+    scalars = [0, 1, 2, n - 1, n, n + 1, 2 ** n.bit_length() - 1, *eigenvalues, eigenvalues[1] + 1]
+    runs = [chip.call(name, generator, k) for k in scalars]
+    runs.append(chip.call(name, runs[0].value, 5))
+    assert len({run.cycles for run in runs}) == 1
+
+
+@on_every_platform
+def test_a_pairing_with_infinity_is_one_in_the_usual_time(platform):
+    chip, p, q = tuned(platform, "bn254"), BN254.g1, BN254.g2
+    runs = [chip.call("pairing", *pair) for pair in ((p, q), (0 * p, q), (p, 0 * q))]
+    assert [run.value == 1 for run in runs] == [False, True, True]
+    assert len({run.cycles for run in runs}) == 1
+    assert chip.call("pairing-product", [(p, q), (-p, q)]).value == 1
+
+
+@on_every_curve
+@pytest.mark.parametrize(("symbol", "of"), [("GLV", glv_lattice), ("GLS", gls_lattice)])
+@settings(max_examples=60)
+@given(data=st.data())
+def test_the_columns_of_any_scalar_add_up_to_it(curve, symbol, of, data):
+    chip = tuned("mac", curve)
+    lattice, radix = of(chip.curve), Montgomery(chip.curve.p).radix
+    size, width = radix.bit_length() // 8, LANES // lattice.dimensions
+    any_words = st.binary(min_size=size, max_size=size).map(int.from_bytes)
+    k = data.draw(strategies.scalars(chip.curve) | any_words | st.just(radix - 1))
+    address = chip.machine.image.address_of(f"{symbol}_LATTICE")
+    arguments = Output(lattice.columns), int(k).to_bytes(size, "little"), address
+    columns = chip.machine.call("recode", *arguments).outputs[0]
+
+    bases = [lattice.eigenvalue**i << j for j in range(width) for i in range(lattice.dimensions)]
+    total = 0
+    for column in reversed(columns):
+        entry = bases[0] + sum(b if column >> i & 1 else -b for i, b in enumerate(bases[1:]))
+        total = (total << width) + (-entry if column >> LANES - 1 else entry)
+    assert (total - k) % chip.curve.n == 0
+
+
+@on_every_curve
+def test_division_steps_invert_edge_cases_in_one_time(curve):
+    chip = tuned("mac", curve)
+    p, form = chip.curve.p, Montgomery(chip.curve.p)
+    words = [*edge_cases.residues(p), *(1 << bit for bit in range(0, p.bit_length(), 7))]
+    assert len({chip.call("fp-inv", form.decode(x)).cycles for x in words}) == 1
+
+
+@on_every_curve
+@given(data=st.data())
+def test_lazy_products_hold_for_extreme_coefficients(curve, data):
+    """Coefficients of 0 and p − 1, as stored, drive the unreduced sums to their ends."""
+    chip = tuned("mac", curve)
+    bn, gt = chip.curve, GtType(chip.curve)
+    extremes = st.sampled_from([0, Montgomery(bn.p).decode(bn.p - 1)])
+    elements = st.lists(extremes, min_size=12, max_size=12).map(bn.fp12.from_ints)
+    f, g = data.draw(elements), data.draw(elements)
+    line = bn.fp12([c if power in (0, 1, 3) else 0 for power, c in enumerate(g.coefficients)])
+    for name, operands, expected in (
+        ("fp12_mul", [g], f * g),
+        ("fp12_mul_sparse", [line], f * line),
+        ("fp12_sqr", [], f * f),
+    ):
+        chip.machine.write(SCRATCH, gt.encode(f))
+        chip.machine.call(name, SCRATCH, *map(gt.encode, operands))
+        assert chip.machine.read(SCRATCH, gt.size) == gt.encode(expected), name
+
+
+@pytest.mark.parametrize("platform", ["mac", "dropin"])
+@on_every_curve
+def test_the_membership_checks_accept_members_only(platform, curve):
+    chip = tuned(platform, curve)
+    bn, rng = chip.curve, Random(0)
+
+    def accepted(name, kind, values):
+        chip.bench("fp-add")  # It sets the firmware up.
+        return [chip.machine.call(name, kind.encode(x)).return_value == 0 for x in values]
+
+    g1 = [5 * bn.g1, 0 * bn.g1, bn.G1(5, 5, check=False)]
+    assert accepted("g1_check", PointType(bn.g1), g1) == [True, True, False]
+    g2 = [5 * bn.g2, 0 * bn.g2, outside_g2(bn), bn.G2(5, 5, check=False)]
+    assert accepted("g2_check", PointType(bn.g2), g2) == [True, True, False, False]
+    unit = bn.fp12.random(rng)
+    gt = [bn.gt**5, bn.gt**0, unit, unit ** ((bn.p**6 - 1) * (bn.p**2 + 1)), unit * 0]
+    assert accepted("gt_check", GtType(bn), gt) == [True, True, False, False, False]
+
+
+def test_points_off_the_curve_or_outside_g2_are_refused():
+    chip = tuned("mac", "bn158")
+    for name, group in ("g1-mul", BN158.G1), ("g2-mul", BN158.G2):
+        with pytest.raises(PointCheckError):
+            chip.call(name, group(5, 5, check=False), 3)
+    with pytest.raises(InputError, match="outside the subgroup"):
+        chip.call("g2-mul", outside_g2(BN158), 3)
+
+
+def test_faults_in_the_loop_are_caught_and_coordinates_are_random():
+    firmware, step = tuned("mac", "bn158").firmware, "        look_up(&entry, table, digits[i]);\n"
+    # The scalar chooses the fault: 3 flips a bit, and 5 clears the state.
+    faults = "if (i == 9 && k->w[0] == 3) *(word *)p ^= 1; if (i == 9 && k->w[0] == 5) clear(p);\n"
+    faulty = edited(firmware, "tuned/groups/table.h", step, step + faults)
+    for k in 3, 5:
+        with pytest.raises(PointCheckError):
+            result_of(faulty, "mac", "g1-mul", BN158.g1, k)
+
+    def stack_after(seed):
+        chip = tuned("mac", "bn158")
+        symbol, arguments = firmware.setup(seed)
+        chip.machine.reset()
+        chip.machine.call(symbol, *arguments)
+        result = chip.machine.call("g1_mul", *firmware.operations["g1-mul"].arguments(BN158.g1, 7))
+        return chip.machine.read(chip.machine.registers[13] - 1024, 512), result.outputs
+
+    (first, result), (second, same_result) = stack_after(1), stack_after(2)
+    assert first != second
+    assert result == same_result
+
+
+def test_the_firmware_is_right_without_its_techniques():
+    firmware = build_firmware(BN158, "mac", profile="tuned", without=list(TECHNIQUES))
+    for name in "pairing", "g2-mul", "gt-exp":
+        inputs = firmware.operations[name].sample(Random(0))
+        assert result_of(firmware, "mac", name, *inputs) == firmware.operations[name].expected(
+            *inputs
+        )
+
+
+@pytest.mark.parametrize(
+    ("curve", "platform", "options", "message"),
+    [
+        ("secp256r1", "mac", {}, "serves bn158, bn254, alt_bn128"),
+        ("bn254", "asip", {}, "runs on cortex-m0plus, mac, dropin"),
+        ("bn254", "mac", {"without": ["magic"]}, "technique"),
+    ],
+)
+def test_what_the_profile_lacks_is_named(curve, platform, options, message):
+    with pytest.raises(InputError, match=message):
+        build_firmware(get_curve(curve), platform, profile="tuned", **options)

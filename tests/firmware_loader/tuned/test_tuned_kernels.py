@@ -1,0 +1,124 @@
+"""Each generated kernel against Python's integers, out to the bounds that kernels.h states."""
+
+import operator
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from firmware_loader.arguments import Output
+from firmware_loader.tuned.kernels.montgomery import WIDE_BOUND
+from firmware_loader.tuned.profile import CURVES
+from pairing_ref.montgomery import Montgomery
+from tests.firmware_loader.support import call_preserving_registers, device
+
+# Karatsuba's signs and every carry turn on half-words such as these.
+AWKWARD_HALVES = (0, 0, 1, 0x7FFF, 0x8000, 0xFFFF, 0xFFFF, 0xFFFF)
+
+
+class Kernels:
+    def __init__(self, platform, curve):
+        chip = device(platform, curve, firmware="tuned")
+        self.machine, self.p = chip.machine, int(chip.curve.p)
+        self.radix = Montgomery(self.p).radix
+        self.narrow = self.radix.bit_length() // 8
+        self.wide = 2 * self.narrow + 4
+        self.times = {}
+
+    def call(self, name, sizes, *operands):
+        """Run a kernel on lists of numbers, and check that it takes the time it always takes."""
+        size_out, size_in = sizes
+        count = 2 if name.startswith("fp2") else 1
+        inputs = [
+            b"".join(x.to_bytes(size_in, "little", signed=size_in == self.wide) for x in numbers)
+            for numbers in operands
+        ]
+        result = call_preserving_registers(self.machine, name, Output(count * size_out), *inputs)
+        assert result.cycles == self.times.setdefault(name, result.cycles)
+        parts = (result.outputs[0][i * size_out : (i + 1) * size_out] for i in range(count))
+        return [int.from_bytes(part, "little", signed=size_out == self.wide) for part in parts]
+
+
+@pytest.fixture(
+    scope="module",
+    params=[(platform, curve) for platform in ("cortex-m0plus", "mac") for curve in CURVES],
+    ids="-".join,
+)
+def kernels(request):
+    return Kernels(*request.param)
+
+
+@cache
+def below(bound):
+    halves = bound.bit_length() // 16 + 1
+    awkward = st.binary(min_size=halves, max_size=halves).map(
+        lambda picks: sum(AWKWARD_HALVES[pick % 8] << 16 * i for i, pick in enumerate(picks))
+    )
+    uniform = st.binary(min_size=2 * halves, max_size=2 * halves).map(int.from_bytes)
+    cut = awkward.map(lambda x: x % (1 << bound.bit_length() - 1))
+    return st.sampled_from([0, 1, bound - 2, bound - 1]) | cut | uniform.map(lambda x: x % bound)
+
+
+def pairs_below(bound):
+    return st.tuples(below(bound), below(bound))
+
+
+@given(data=st.data())
+def test_modular_sums_and_differences_are_reduced(kernels, data):
+    p, sizes = kernels.p, (kernels.narrow, kernels.narrow)
+    a, b = data.draw(pairs_below(p)), data.draw(pairs_below(p))
+    for other in b, a, [-x % p for x in a]:
+        for name, combine in ("add", operator.add), ("sub", operator.sub):
+            expected = [x % p for x in map(combine, a, other)]
+            assert kernels.call(f"fp2_{name}", sizes, a, other) == expected
+            assert kernels.call(f"fp_{name}", sizes, a[:1], other[:1]) == expected[:1]
+    assert kernels.call("fp2_add_unreduced", sizes, a, b) == [a[0] + b[0], a[1] + b[1]]
+    assert kernels.call("fp_add_unreduced", sizes, a[:1], b[:1]) == [a[0] + b[0]]
+
+
+@given(data=st.data())
+def test_wide_sums_and_differences_are_exact(kernels, data):
+    bound, sizes = WIDE_BOUND * kernels.p * kernels.radix, (kernels.wide, kernels.wide)
+    (a0, a1), (b0, b1) = data.draw(pairs_below(bound)), data.draw(pairs_below(bound))
+    a, b = (a0, -a1), (-b0, -b1)
+    for name, combine in ("add", operator.add), ("sub", operator.sub):
+        expected = list(map(combine, a, b))
+        assert kernels.call(f"fp2_wide_{name}", sizes, a, b) == expected
+        assert kernels.call(f"fp_wide_{name}", sizes, a[:1], b[:1]) == expected[:1]
+
+
+@given(data=st.data())
+def test_fp_products_are_exact_for_any_words(kernels, data):
+    (a, b), sizes = data.draw(pairs_below(kernels.radix)), (kernels.wide, kernels.narrow)
+    assert kernels.call("fp_mul_wide", sizes, [a], [b]) == [a * b]
+    assert kernels.call("fp_sqr_wide", sizes, [a]) == [a * a]
+
+
+@given(data=st.data())
+def test_fp2_products_are_exact_for_unreduced_sums(kernels, data):
+    p, sizes = kernels.p, (kernels.wide, kernels.narrow)
+    a, b = (a0, a1), (b0, b1) = data.draw(pairs_below(2 * p)), data.draw(pairs_below(2 * p))
+    assert kernels.call("fp2_mul_wide", sizes, a, b) == [a0 * b0 - a1 * b1, a0 * b1 + a1 * b0]
+    assert kernels.call("fp2_sqr_wide", sizes, a) == [(a0 + a1) * (a0 - a1 + 2 * p), 2 * a0 * a1]
+
+
+def assert_reduces(kernels, name, x):
+    expected = x * pow(kernels.radix, -1, kernels.p) % kernels.p
+    assert kernels.call(name, (kernels.narrow, kernels.wide), [x]) == [expected], hex(x)
+
+
+@given(data=st.data())
+def test_reductions_are_right_within_their_bounds(kernels, data):
+    unit = kernels.p * kernels.radix
+    assert_reduces(kernels, "fp_reduce_product", data.draw(below(unit)))
+    x = data.draw(below(WIDE_BOUND * unit + 1))
+    assert_reduces(kernels, "fp_reduce", x)
+    assert_reduces(kernels, "fp_reduce", -x)
+
+
+def test_the_guessed_digit_holds_across_its_range_for_the_extreme_quotients(kernels):
+    p, radix = kernels.p, kernels.radix
+    for quarters in range(-4 * WIDE_BOUND, 4 * WIDE_BOUND, 5):
+        for quotient in 0, radix - 1:
+            assert_reduces(kernels, "fp_reduce", quarters * p // 4 * radix + -quotient * p % radix)
