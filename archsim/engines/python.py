@@ -27,6 +27,9 @@ from isa.armv6m import PC, SP
 from isa.memory import Region
 
 MAX_STEPS = 1 << 17  # In one recorded slice.
+# Memory stays watched this long after the bus was logged. Each change flushes Unicorn's TLB, which
+# can double in size whenever flushes follow closely, as they would between short traces.
+_LINGER_CYCLES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ class PythonEngine:
         self.steps = np.zeros(MAX_STEPS, Step)
         self.breakpoints: frozenset[int] = frozenset()
         self._watched: frozenset[Region] = frozenset()
+        self._linger = 0
         self._install()
 
     def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
@@ -111,11 +115,13 @@ class PythonEngine:
 
     def _emulate(self, devices: Sequence[Region]) -> Stop:
         run = self.run
-        logs_bus = run.logged & (Part.ADDRESS_BUS | Part.DATA_BUS)
-        memories = self.bus.memory.regions if logs_bus else ()
+        if run.logged & (Part.ADDRESS_BUS | Part.DATA_BUS):
+            self._linger = _LINGER_CYCLES
+        memories = self.bus.memory.regions if devices and self._linger > 0 else ()
         self.emulator.watch(self._watched.union(devices, memories))
-        run.stop = Stop.ABORT
+        run.stop, began = Stop.ABORT, run.cycle
         self.emulator.run()
+        self._linger -= run.cycle - began
         if run.stop != Stop.ABORT and self.registers[SpecialRegister.XPSR] & THUMB_BIT:
             self.registers[PC] = run.stop_pc
         return Stop(run.stop)
