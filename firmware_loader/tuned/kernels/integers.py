@@ -6,6 +6,8 @@ from itertools import chain, repeat
 from firmware_loader.assembly.addition import ADD, SUBTRACT
 from firmware_loader.tuned.kernels.program import Number, Program, Value, Word
 
+_MOST_WORDS_LOADED_ONCE = 4
+
 
 def mnemonics(pair: tuple[str, str]) -> Iterator[str]:
     """Return the instructions of a carry chain: one that starts it, and then any number more."""
@@ -34,16 +36,18 @@ def product(code: Program, a: Number, b: Number) -> Iterator[Value]:
     if len(a) == 1:
         yield from _word_product(code, a[0], b[0])
         return
-    if len(a) == 2:
+    if len(a) <= _MOST_WORDS_LOADED_ONCE:
         a, b = [code.value(x) for x in a], [code.value(y) for y in b]
     half = (len(a) + 1) // 2
+    # Of all orders of the three products, this one spills least.
+    low = list(product(code, a[:half], b[:half])) if half == 1 else None
     a_distance, a_sign = _distance(code, a[:half], a[half:])
     b_distance, b_sign = _distance(code, b[:half], b[half:])
     opposite = code.apply("eors", a_sign, b_sign)
-    low = list(product(code, a[:half], b[:half]))
+    middle = list(product(code, a_distance, b_distance))
+    low = low or list(product(code, a[:half], b[:half]))
     upper = _outer_terms(code, low, list(product(code, a[half:], b[half:])))
     yield from low[:half]
-    middle = list(product(code, a_distance, b_distance))
 
     code.do("cmp {0}, {1}", 0, opposite)  # To subtract the complement and a borrow is to add.
     for index, word in enumerate(upper):
@@ -56,14 +60,14 @@ def square(code: Program, a: Number) -> Iterator[Value]:
     if len(a) == 1:
         yield from _word_square(code, a[0])
         return
-    if len(a) == 2:
+    if len(a) <= _MOST_WORDS_LOADED_ONCE:
         a = [code.value(x) for x in a]
     half = (len(a) + 1) // 2
-    distance, _ = _distance(code, a[:half], a[half:])
+    middle = list(square(code, _distance(code, a[:half], a[half:])[0]))
     low = list(square(code, a[:half]))
     upper = _outer_terms(code, low, list(square(code, a[half:])))
     yield from low[:half]
-    yield from carry_chain(code, SUBTRACT, upper, list(square(code, distance)))
+    yield from carry_chain(code, SUBTRACT, upper, middle)
 
 
 def _outer_terms(code: Program, low: Number, high: Number) -> list[Value]:

@@ -17,7 +17,6 @@ from pairing_ref.montgomery import Montgomery
 from tests.firmware_loader.support import PLATFORMS, device, run_unverified
 
 BN158, BN254 = get_curve("bn158"), get_curve("bn254")
-SCRATCH = RAM.base + RAM.size // 2
 on_every_platform = pytest.mark.parametrize("platform", PLATFORMS)
 on_every_curve = pytest.mark.parametrize("curve", CURVES)
 
@@ -136,9 +135,9 @@ def test_lazy_products_hold_for_extreme_coefficients(curve, data):
         ("fp12_mul_sparse", [line], f * line),
         ("fp12_sqr", [], f * f),
     ):
-        chip.machine.write(SCRATCH, gt.encode(f))
-        chip.machine.call(name, SCRATCH, *map(gt.encode, operands))
-        assert chip.machine.read(SCRATCH, gt.size) == gt.encode(expected), name
+        chip.machine.call(name, *map(gt.encode, [f, *operands]))
+        first_argument = chip.machine.read(RAM.base + RAM.size - gt.size, gt.size)
+        assert first_argument == gt.encode(expected), name
 
 
 @pytest.mark.parametrize("platform", ["mac", "dropin"])
