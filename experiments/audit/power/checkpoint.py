@@ -25,10 +25,7 @@ class Checkpoint:
         self.moments, self.done = Moments(samples), set[int]()
         self._saved_at = monotonic()
         if path and path.is_file() and path.stat().st_size:
-            try:
-                self._load(path)
-            except (ValueError, KeyError, TypeError, EOFError, BadZipFile):
-                raise InputError(f"{path} is not a t-test's journal: choose another file") from None
+            self._load(path)
 
     def add(self, number: int, trace: NDArray[np.int16]) -> None:
         """Count a trace, unless it is done already, in the group that its parity gives."""
@@ -48,12 +45,14 @@ class Checkpoint:
                 np.savez(file, **header, **vars(self.moments), **progress)
 
     def _load(self, path: Path) -> None:
-        with np.load(path) as archive:
-            if archive["format"] != _FORMAT:
-                raise ValueError
-            if (archive["version"], archive["context"]) != (_VERSION, self._context):
-                raise InputError(
-                    f"{path} holds a t-test of other code or options: choose another file"
-                )
-            vars(self.moments).update({name: archive[name] for name in vars(self.moments)})
-            self.done = set(archive["done"].tolist())
+        try:
+            with path.open("rb") as file:
+                stored = dict(np.lib.npyio.NpzFile(file))
+        except (ValueError, EOFError, BadZipFile):
+            stored = {}
+        if str(stored.get("format")) != _FORMAT:
+            raise InputError(f"{path} is not a t-test's journal: choose another file")
+        if (stored["version"], stored["context"]) != (_VERSION, self._context):
+            raise InputError(f"{path} holds a t-test of other code or options: choose another file")
+        vars(self.moments).update({name: stored[name] for name in vars(self.moments)})
+        self.done = set(stored["done"].tolist())

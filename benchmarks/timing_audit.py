@@ -1,0 +1,69 @@
+"""The timing audit of every operation, on every platform, firmware profile and curve there is.
+
+All of it takes hours of CPU time; the options choose a part.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import click
+
+from archsim import Device, Fault, list_platforms
+from experiments.audit import OperationTarget, audit_timing
+from firmware_loader.build import PROFILE_FLAGS
+from firmware_loader.toolchain import BuildError
+from pairing_ref.curves.catalogue import curve_names
+from pairing_ref.errors import InputError
+
+RANDOM_INPUTS = 4
+# It models another paper's algorithm, which makes no claim to constant time.
+VARIABLE_TIME = {"naf-mul"}
+
+
+def devices(
+    platforms: Sequence[str], profiles: Sequence[str], curves: Sequence[str]
+) -> Iterator[Device]:
+    """Yield the combinations that exist: not every platform or profile serves every curve."""
+    platforms = platforms or [design.name for design in list_platforms()]
+    for curve, profile, platform in product(
+        curves or curve_names(), profiles or PROFILE_FLAGS, platforms
+    ):
+        try:
+            device = Device(platform, curve, firmware=profile)
+            device.bench("fp-mul")
+        except BuildError:
+            raise
+        except (InputError, Fault) as refusal:  # The drop-in faults on a prime that is too wide.
+            print(f"{curve} {profile} {platform}: {str(refusal).splitlines()[0]}", file=sys.stderr)
+        else:
+            yield device
+
+
+@click.command(help=__doc__)
+@click.option("--platform", "platforms", multiple=True)
+@click.option("--firmware", "profiles", multiple=True)
+@click.option("--curve", "curves", multiple=True)
+@click.option("--operation", "operations", multiple=True)
+@click.option("--jobs", type=int)
+def main(operations: Sequence[str], jobs: int | None, **choices: Sequence[str]) -> None:
+    audits = surprises = 0
+    for device in devices(**choices):
+        for operation in device.operations:
+            if operations and operation not in operations:
+                continue
+            target = OperationTarget(device, operation)
+            report = audit_timing(target, count=RANDOM_INPUTS, addresses="skip", jobs=jobs)
+            name = f"{device.curve.name} {device.profile} {device.platform.name} {operation}"
+            verdict = "constant" if report.passed else "VARIES"
+            print(f"{name:<56}{verdict:<10}{report.inputs:>3} inputs", flush=True)
+            audits += 1
+            if report.passed == (operation in VARIABLE_TIME):
+                surprises += 1
+                print(report, flush=True)
+    print(f"{audits} audits, {surprises} of them with an unexpected result")
+    sys.exit(bool(surprises or not audits))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""Each outcome of a fault is told apart, campaigns repeat, and point checks pay."""
+
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from archsim import Machine, Output
+from experiments.audit import FunctionTarget, Secret, audit_faults, replay_fault
+from experiments.audit.faults.glitches import Glitch
+from pairing_ref.errors import InputError
+from tests.archsim.support import ENGINES, assemble
+from tests.experiments.audit.support import ours, weak
+
+# Cycle:   0                 2            3               4       5
+COUNT = "ldr r0, [r0]; movs r1, #3; 1: adds r0, #1; subs r1, #1; bne 1b; bx lr"
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(
+    ("fault", "outcome", "result"),
+    [
+        ("r5.0@3", "masked", "0x3"),
+        ("skip@3", "silently_wrong", "0x2"),
+        ("r0.4@3", "silently_wrong", "0x13"),
+        ("0x2000fff9.0@0", "silently_wrong", "0x103"),
+        ("0x2000fff9.0@1", "masked", "0x3"),
+        ("r0.0@0", "crashed", "unaligned load"),
+        ("r1.30@3", "hung", "still running"),
+    ],
+)
+def test_a_fault_has_the_outcome_that_the_program_dictates(fault, outcome, result, engine):
+    target = FunctionTarget(Machine("cortex-m0plus", assemble(COUNT)), "f", bytes(4), engine=engine)
+    replay = replay_fault(target, fault)
+    assert (replay.outcome, replay.result[: len(result)]) == (outcome, result)
+
+
+@given(st.integers(0, 10**12), st.integers(0, 14), st.integers(0, 2**32 - 1), st.integers(0, 31))
+def test_a_fault_reads_back_from_its_text(cycle, register, address, bit):
+    for glitch in (
+        Glitch(cycle),
+        Glitch(cycle, register=register, bit=bit),
+        Glitch(cycle, address=address, bit=bit % 8),
+    ):
+        assert Glitch.parse(str(glitch).upper()) == glitch
+
+
+@pytest.mark.parametrize("fault", ["r15.0@1", "r1.32@1", "skip", "skip@999", "0x10.0@1"])
+def test_an_impossible_fault_is_refused(fault):
+    with pytest.raises(InputError):
+        replay_fault(weak("substitute", 1), fault)
+
+
+def test_every_fault_of_a_campaign_replays_to_its_outcome_on_either_engine():
+    arguments = ("twice", Output(4), Secret(4))
+    report = audit_faults(weak(*arguments, returns="status"), count=45, seed=7)
+    target = weak(*arguments, returns="status", engine="python")
+    replays = [replay_fault(target, trial.fault, seed=7) for trial in report.trials]
+    assert [(r.outcome, r.place.function) for r in replays] == [
+        (trial.outcome, trial.function) for trial in report.trials
+    ]
+    assert sum(count > 0 for count in report.outcomes.values()) >= 4
+    assert sum(sum(row.values()) for row in report.by("function").values()) == 45
+
+
+@pytest.mark.parametrize(("function", "returns"), [("twice", "status"), ("twice_or_exit", None)])
+def test_computing_twice_turns_wrong_results_into_detected_ones(function, returns):
+    options = {"models": ["skip"], "function": "mix", "count": 100}
+    bare = audit_faults(weak("once", Output(4), Secret(4)), **options).outcomes
+    checked = audit_faults(
+        weak(function, Output(4), Secret(4), returns=returns), **options
+    ).outcomes
+    assert min(bare["silently_wrong"], checked["detected"]) > 50
+    assert checked["silently_wrong"] == bare["detected"] == 0
+
+
+def test_workers_and_a_journal_change_no_result(tmp_path):
+    target, options = ours("fp2-mul", "dropin"), {"count": 150, "journal": tmp_path / "journal"}
+    here = audit_faults(target, count=150, jobs=1)
+    assert audit_faults(target, jobs=2, **options).trials == here.trials
+    written = options["journal"].read_text()
+    assert audit_faults(target, jobs=1, **options).trials == here.trials
+    assert options["journal"].read_text() == written
+
+
+def test_point_checks_cut_wrong_results_at_least_tenfold():
+    checked, bare = (
+        audit_faults(ours("g1-mul", **build), models="coordinates", count=60, jobs=1).outcomes
+        for build in ({}, {"check_points": False})
+    )
+    assert bare["silently_wrong"] >= max(10 * checked["silently_wrong"], 30)
+    assert checked["detected"] >= 30
+
+
+@pytest.mark.parametrize(("curve", "counts"), [("secp160r1", [2, 2, 3]), ("curve25519", [2] * 4)])
+def test_the_coordinates_are_those_of_result_input_and_ladder(curve, counts):
+    target = ours("ec-mul", "dropin", curve)
+    spans = target.coordinates(target.sample(Random(0)))
+    assert [len(span) / len(spans[0]) * 2 for span in spans] == counts
+    assert len(set().union(*spans)) == sum(map(len, spans))
+
+
+def test_the_pairing_detects_nothing():
+    report = audit_faults(ours("pairing", "dropin"), models=["ram"], count=8, jobs=1)
+    assert not report.passed
+    assert report.outcomes["detected"] == 0
