@@ -12,7 +12,8 @@ PAPER_NAMES: tuple[str, ...] = (
     "kammler2009",
     "bahadori2020",
     "vanherrewege2009",
-)  # fmt: skip
+    "comparison",
+)
 
 
 def get_paper(name: str) -> Paper:

@@ -64,3 +64,4 @@ class Paper:
     name: str
     citation: str
     tables: tuple[Table, ...]
+    has_published_figures: bool = True

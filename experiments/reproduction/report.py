@@ -108,7 +108,7 @@ def _section(paper: Paper, table: Table, lab: Lab) -> Section:
     findings = {
         Key(table.name, item.row, item.column): item for item in items if isinstance(item, Finding)
     }
-    figures = published(paper.name)
+    figures = published(paper.name) if paper.has_published_figures else {}
     assert findings.keys() <= figures.keys(), findings.keys() - figures.keys()
     cells = [
         Cell(paper.name, table.name, figure, findings.get(key) or _quoted(key))

@@ -1,6 +1,7 @@
 """Tables II and III: compiled microcode beside the authors' hand-scheduled one."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from archsim.pcp import Pcp
 from archsim.pcp.device import PcpRun
@@ -26,6 +27,7 @@ _STEPS = (
     "fp12-mul",
 )
 _LOADED_PARTS = ("miller-loop", "final-exp")
+_WITHOUT_ARM, _WIDE_INTERFACE = "virtex-6", "zynq-ultrascale-plus"
 
 
 def table2(lab: Lab) -> Iterator[Finding]:
@@ -36,32 +38,36 @@ def table2(lab: Lab) -> Iterator[Finding]:
         yield Finding(job.operation, "cycles", cycles, Kind.SIMULATED, STEP, note=note)
 
 
-def table3(lab: Lab) -> Iterator[Finding]:
-    wide = Pcp(full_pack_cycles=_wide_load_cycles())
-    jobs = {
-        "zynq-7020": Job("pairing"),
-        "virtex-6": Job("pairing"),
-        "zynq-ultrascale-plus": Job("pairing", design=wide),
-    }
+def board_runs(lab: Lab) -> dict[str, PcpRun]:
+    """Return the pairing on each board of Table III."""
+    wide = Job("pairing", design=Pcp(full_pack_cycles=_wide_load_cycles()))
+    jobs = {"zynq-7020": Job("pairing"), _WITHOUT_ARM: Job("pairing"), _WIDE_INTERFACE: wide}
     runs = simulate(lab, jobs.values())
-    for row, job in jobs.items():
-        run, note = runs[job], _why_faster(runs[job])
-        if job.design == wide:
+    return {board: runs[job] for board, job in jobs.items()}
+
+
+def milliseconds(board: str, cycles: int) -> float:
+    """Return the time of `cycles` on the board's FPGA, with the quoted share of its ARM core."""
+    figure = partial(quoted, "table3", board)
+    arm = 0 if board == _WITHOUT_ARM else figure("arm-cycles") / figure("arm-frequency")
+    return (cycles / figure("fpga-frequency") + arm) / 1000
+
+
+def table3(lab: Lab) -> Iterator[Finding]:
+    for row, run in board_runs(lab).items():
+        note = _why_faster(run)
+        if row == _WIDE_INTERFACE:
             note = (
-                f"A full pack is taken to load in {wide.full_pack_cycles} cycles at 128 bits."
+                f"A full pack is taken to load in {_wide_load_cycles()} cycles at 128 bits."
                 " The paper does not say; this follows from the difference between its rows."
             )
         yield Finding(row, "fpga-cycles", run.cycles, Kind.SIMULATED, PAIRING, note=note)
         yield Finding(row, "full-packs", run.full_packs, Kind.SIMULATED, note=OUR_PACKS)
         yield Finding(row, "segment-packs", run.segment_packs, Kind.SIMULATED, note=OUR_PACKS)
-        microseconds = run.cycles / quoted("table3", row, "fpga-frequency")
         formula = "Our cycles ÷ the quoted FPGA clock"
-        if row != "virtex-6":  # It has no ARM core.
-            microseconds += quoted("table3", row, "arm-cycles") / quoted(
-                "table3", row, "arm-frequency"
-            )
+        if row != _WITHOUT_ARM:
             formula += ", plus the quoted ARM cycles ÷ the ARM clock"
-        time = round(microseconds / 1000, 4)
+        time = round(milliseconds(row, run.cycles), 4)
         yield Finding(row, "time", time, Kind.DERIVED, PAIRING, note=f"{formula}.")
 
 

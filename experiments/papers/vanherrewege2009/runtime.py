@@ -28,7 +28,7 @@ _EFFICIENCY = "Quoted power × time ÷ the bits of the extension field."
 
 
 def scaling(lab: Lab) -> Iterator[Item]:
-    ours = {d: run.cycles for d, run in _runs(lab, *_CHAINS).items()}
+    ours = {d: run.cycles for d, run in chain_runs(lab, *_CHAINS).items()}
     slopes = {
         d: (ours[before] - ours[d]) // (_steps(before) - _steps(d)) for before, d in pairwise(ours)
     }
@@ -58,7 +58,7 @@ def comparison(lab: Lab) -> Iterator[Finding]:
 
 
 def text(lab: Lab) -> Iterator[Finding]:
-    one, three = _runs(lab, 1, 3).values()
+    one, three = chain_runs(lab, 1, 3).values()
     yield Finding("cycle-formula", "coefficient", one.products, Kind.SIMULATED, Tolerance(0.01))
     for row, column, ours in (
         ("cycle-formula", "constant-1", one.control_cycles),
@@ -74,7 +74,7 @@ def text(lab: Lab) -> Iterator[Finding]:
     yield Finding("conclusion", "efficiency-gain", gain, Kind.DERIVED, note=note)
 
 
-def _runs(lab: Lab, *chains: int) -> dict[int, MaluRun]:
+def chain_runs(lab: Lab, *chains: int) -> dict[int, MaluRun]:
     return lab.map("Simulating the MALU core", _measure, chains)
 
 
@@ -95,7 +95,7 @@ def _formula(malus: int) -> int:
 
 
 def _microseconds(lab: Lab, row: str) -> float:
-    (run,) = _runs(lab, _COMPARED[row]).values()
+    (run,) = chain_runs(lab, _COMPARED[row]).values()
     return run.cycles / quoted("comparison", row, "frequency")
 
 

@@ -1,0 +1,72 @@
+"""One pairing on each design, by the same formulas as in its own paper's tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from experiments.papers.bahadori2020 import performance as bahadori
+from experiments.papers.bahadori2020.source import quoted as quoted_by_bahadori
+from experiments.papers.kammler2009 import source as kammler
+from experiments.papers.kammler2009.runs import pairing_runs
+from experiments.papers.unterluggauer2014 import source as unterluggauer
+from experiments.papers.unterluggauer2014.performance import CURVES, PLATFORMS
+from experiments.papers.vanherrewege2009 import runtime as vanherrewege
+from experiments.reproduction.lab import Lab
+from experiments.reproduction.measurement import Job, measure
+
+_ASIC = "130 nm"  # All three papers synthesised for this node.
+_FPGAS = {"zynq-7020": "Zynq-7020", "virtex-6": "Virtex-6", "zynq-ultrascale-plus": "UltraScale+"}
+
+
+class Design(NamedTuple):
+    paper: str
+    name: str
+    curve: str
+    technology: str
+    cycles: int
+    ms: float
+    kge: float | None
+    milliwatts: float | None
+
+    @property
+    def microjoules(self) -> float | None:
+        return None if self.milliwatts is None else self.milliwatts * self.ms
+
+
+def simulated_designs(lab: Lab) -> Iterator[Design]:
+    for paper in (_unterluggauer, _kammler, _bahadori, _vanherrewege):
+        yield from paper(lab)
+
+
+def _unterluggauer(lab: Lab) -> Iterator[Design]:
+    jobs = [Job("pairing", curve, platform, lab.core) for curve in CURVES for platform in PLATFORMS]
+    for job, run in lab.map("Simulating pairings", measure, jobs).items():
+        row = f"{job.curve}/{job.platform}"
+        area, power = (unterluggauer.quoted("table3", row, name) for name in ("total", "power"))
+        ms = unterluggauer.milliseconds(run.cycles)
+        yield Design("Unterluggauer", job.platform, run.curve, _ASIC, run.cycles, ms, area, power)
+
+
+def _kammler(lab: Lab) -> Iterator[Design]:
+    for (variant, _), run in pairing_runs(lab, pairings=["optimal-ate"]).items():
+        ms = kammler.milliseconds(variant, run.cycles)
+        area = kammler.quoted("table4", variant, "total-area")
+        yield Design("Kammler", f"asip-{variant}", "BN256-DSD", _ASIC, run.cycles, ms, area, None)
+
+
+def _bahadori(lab: Lab) -> Iterator[Design]:
+    for board, run in bahadori.board_runs(lab).items():
+        power = 1000 * quoted_by_bahadori("text", board, "power") if board == "zynq-7020" else None
+        ms = bahadori.milliseconds(board, run.cycles)
+        yield Design("Bahadori", "pcp", run.curve, _FPGAS[board], run.cycles, ms, None, power)
+
+
+def _vanherrewege(lab: Lab) -> Iterator[Design]:
+    quoted = vanherrewege.quoted
+    # The slides give the third design's power as a current.
+    rows = {1: ("comparison", "1-malu"), 2: ("comparison", "2-malus"), 3: ("text", "3-malus")}
+    for malus, run in vanherrewege.chain_runs(lab, *rows).items():
+        ms = run.cycles / quoted(*rows[malus], "frequency") / 1000
+        area = quoted(*rows[malus], "area") / 1000
+        power = quoted(*rows[malus], "power") if malus < 3 else None
+        name = f"malu, d = {malus}"
+        yield Design("Van Herrewege", name, run.curve, _ASIC, run.cycles, ms, area, power)
