@@ -11,7 +11,8 @@ from archsim.run import Run, verify
 from firmware_loader import build_firmware
 from isa.armv6m import decode
 from isa.timing import CHES2014, CORTEX_M0PLUS
-from pairing_ref import Curve, get_curve
+from pairing_ref import Curve, Point, get_curve
+from pairing_ref.errors import InputError
 from pairing_ref.names import canonical, lookup
 
 _BL = decode(0xF000_F800)
@@ -81,7 +82,10 @@ class Device:
         self.machine.call(setup, *setup_arguments)
         result = self.machine.call(chosen.symbol, *arguments, **options)
         value = chosen.result(result.return_value, result.outputs)
-        verify(value, chosen.expected(*inputs), operation=chosen.name, platform=self.platform.name)
+        expected = chosen.expected(*inputs)
+        if value != expected and any(map(_is_outside_subgroup, inputs)):
+            raise InputError(f"{chosen.name} needs points of the subgroup of order n")
+        verify(value, expected, operation=chosen.name, platform=self.platform.name)
         static_bytes = self.machine.image.static_ram_bytes
         return Run(
             operation=chosen.name,
@@ -98,6 +102,10 @@ class Device:
             host_seconds=result.host_seconds,
             utilisation=_utilisation(result),
         )
+
+
+def _is_outside_subgroup(value: object) -> bool:
+    return isinstance(value, Point) and not value.is_in_subgroup()
 
 
 def _utilisation(result: Result) -> dict[str, float]:

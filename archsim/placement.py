@@ -6,6 +6,7 @@ from firmware_loader.images import Image, Symbol
 from pairing_ref.errors import InputError
 
 _BRANCH_TO_ITSELF = b"\xfe\xe7"
+_ALLOCATORS = ("_sbrk", "sbrk", "malloc")
 
 
 class Placement:
@@ -47,7 +48,9 @@ class Placement:
 
     def frame(self, top: int) -> Frame:
         # A flat image's `.bss` may be anywhere, so its RAM must stay zero.
-        return Frame(self._memory, self._end_of_data(top), top, 0 if self.image.is_flat else PAINT)
+        paint = 0 if self.image.is_flat else PAINT
+        has_heap = not self.image.symbols or any(name in self.image for name in _ALLOCATORS)
+        return Frame(self._memory, self._end_of_data(top), top, paint=paint, has_heap=has_heap)
 
     def code_address(self, place: str | int) -> int:
         symbol = self.image.symbol(place) if isinstance(place, str) else Symbol("", place)

@@ -66,4 +66,5 @@ def suspecting(arguments: Sequence[Argument]) -> Iterator[None]:
 
 
 def _memory_map(engine: PythonEngine) -> str:
-    return "the memory map is " + ", ".join(map(str, engine.bus.memory.regions))
+    regions = ", ".join(map(str, engine.bus.memory.regions))
+    return f"the memory map is {regions}; --rom and --ram change it"

@@ -13,14 +13,15 @@ from pairing_ref.errors import InputError
 
 PAINT = 0xA5C3_96E1
 _REGISTER_ARGUMENTS = 4
+_GAP_WORDS = 1024
 
 
 class Frame:
     """Lays out a call as the AAPCS asks, in the RAM between `floor` and `top`."""
 
-    def __init__(self, memory: Memory, floor: int, top: int, paint: int = PAINT) -> None:
+    def __init__(self, memory: Memory, floor: int, top: int, *, paint: int, has_heap: bool) -> None:
         self._memory, self._floor, self._sp = memory, -(-floor // 4) * 4, top
-        self._paint = paint
+        self._paint, self._has_heap = paint, has_heap
         self._outputs: list[tuple[int, int]] = []
         self.buffer_bytes = 0
 
@@ -41,10 +42,16 @@ class Frame:
         return max(self._sp - self.unused().stop, 0)
 
     def unused(self) -> range:
-        """Return the widest unwritten gap: the stack's peak ends above it, and a heap below."""
+        """Return the unwritten gap above which the stack's peak ends, and below which a heap does.
+
+        That is the widest one, unless an allocator may have left untouched blocks: then it is the
+        highest of some size, so that nothing allocated is taken for stack and painted over.
+        """
         written = np.flatnonzero(self._free_words() != self._paint)
         edges = np.concatenate([[-1], written, [len(self._free_words())]])
-        below, above = edges[np.diff(edges).argmax() :][:2].tolist()
+        widths = np.diff(edges)
+        enough = min(widths.max(), _GAP_WORDS) if self._has_heap else widths.max()
+        below, above = edges[np.flatnonzero(widths >= enough)[-1] :][:2].tolist()
         return range(self._floor + 4 * (below + 1), self._floor + 4 * above)
 
     def _free_words(self) -> NDArray[np.uint32]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -178,6 +179,10 @@ class PythonEngine:
     def _execute(self, claim: Claim) -> Effect:
         extension = self.program.extensions[claim.extension]
         effect = extension.execute(claim.instruction, self.cpu)
-        if not isinstance(effect, Effect) or not 0 <= effect.stall < 1 << 31:
-            raise Fault(f"{extension.name}.execute() returned {effect!r}, not an Effect(stall ≥ 0)")
-        return effect
+        stall = effect.stall if isinstance(effect, Effect) else None
+        if not isinstance(stall, Integral) or not 0 <= int(stall) < 1 << 31:
+            raise Fault(
+                f"{extension.name}.execute() returned {effect!r}, not an Effect(stall ≥ 0)",
+                hint="a stall is a whole number of cycles",
+            )
+        return Effect(int(stall), effect.replaces)

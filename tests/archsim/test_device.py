@@ -4,6 +4,7 @@ import pytest
 
 from archsim import Device, Mismatch, get_platform
 from pairing_ref import get_curve
+from pairing_ref.errors import InputError
 
 
 def test_a_call_returns_oracle_values():
@@ -33,3 +34,10 @@ def test_engines_agree_on_real_firmware(platform, operation):
         for engine in ("native", "python")
     )
     assert replace(native, host_seconds=0) == replace(python, host_seconds=0)
+
+
+def test_a_twist_point_outside_g2_is_the_callers_mistake():
+    bn = get_curve("bn158")
+    outside = next(point for point in bn.G2.curve_points() if not point.is_in_subgroup())
+    with pytest.raises(InputError, match="subgroup"):
+        Device("dropin", bn).call("g2-mul", outside, 5)

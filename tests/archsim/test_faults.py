@@ -3,7 +3,8 @@ import signal
 
 import pytest
 
-from archsim import CycleLimitExceeded, Machine, Output
+from archsim import CycleLimitExceeded, Effect, Extension, Machine, Output, Platform
+from isa.mac import ENCODINGS
 from tests.archsim.support import ENGINES, assemble, call_on_both, fault_on_both
 
 PRELUDE = "movs r3, #0; adds r3, #1"  # So that no fault is the first instruction of its block.
@@ -44,6 +45,18 @@ def test_a_number_passed_for_a_pointer_is_pointed_out_wherever_it_has_moved():
     body = "movs r3, r1; str r0, [r3, #8]; bx lr"
     assert "argument 2 is near that address" in fault_on_both(body, 3, 0x400).hint
     assert "memory map" in fault_on_both("ldr r3, =0x410; str r0, [r3]", 3).hint
+
+
+@pytest.mark.parametrize("effect", [None, Effect(1.5), Effect(-1)])
+def test_an_extension_must_return_an_effect_in_whole_cycles(effect):
+    class Careless(Extension):
+        encodings = ENCODINGS
+
+        def execute(self, instruction, cpu):
+            return effect
+
+    fault = fault_on_both("tst r0, r1; bx lr", platform=Platform("x", extensions=(Careless(),)))
+    assert "careless.execute() returned" in fault.problem
 
 
 def test_a_jump_without_the_thumb_bit_is_named():

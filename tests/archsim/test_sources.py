@@ -75,3 +75,14 @@ def test_printf_has_64_bit_numbers_and_refuses_what_it_cannot_print(load):
 def test_a_failed_build_shows_the_diagnostics(load, source, message):
     with pytest.raises(InputError, match=message):
         load({"a.c": source})
+
+
+@needs_gcc
+def test_a_large_untouched_allocation_is_not_taken_for_free_stack(load):
+    source = """#include <stdlib.h>
+        int *volatile kept; void *volatile buffer;
+        void setup(void) { buffer = malloc(40000); kept = malloc(4); *kept = 42; }
+        int get(void) { return *kept; }"""
+    machine = load({"heap.c": source}, toolchain="gcc")
+    assert machine.call("setup").stack_bytes < 200
+    assert machine.call("get").return_value == 42
