@@ -8,7 +8,7 @@ import click
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-class Integer(click.ParamType):
+class Integer(click.ParamType[int]):
     """A decimal or `0x` hex integer, optionally within bounds."""
 
     name = "integer"
