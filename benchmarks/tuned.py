@@ -21,8 +21,8 @@ BL = decode(0xF000_F800)
 KINDS_OF_WORK = {
     "Products": ("fp_mul_wide", "fp_sqr_wide", "fp2_mul_wide", "fp2_sqr_wide"),
     "Reductions": ("fp_reduce", "fp_reduce_product"),
-    "Sums and differences": ("fp*_add*", "fp*_sub*", "fp2_thrice_*"),
-    "Division steps": ("fp_inv", "batch", "combine*", "to_limbs", "to_wide"),
+    "Sums and differences": ("fp*_add*", "fp*_sub*"),
+    "Division steps": ("fp_inv", "divsteps", "set_limbs", "first_to_wide"),
     "Table reads and copies": ("table_read", "words_*"),
     "The rest": ("*",),
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from firmware_loader.constants import Constant, initialiser, scalar_words, words_of
+from firmware_loader.tuned.kernels import divsteps
 from firmware_loader.tuned.lattices import (
     HALF_BITS,
     LANES,
@@ -15,14 +16,6 @@ from pairing_ref import PairingCurve
 from pairing_ref.formulas.digits import cheapest_digits, signed_digits
 from pairing_ref.montgomery import Montgomery
 
-LIMB_BITS = 14
-
-
-def divstep_batches(bits: int) -> int:
-    """Return enough batches for any input. The bound on the steps, which start from δ = ½, is the
-    one that Bernstein, Harrison, Maxwell, Wuille and Yang proved."""
-    return -(-((45907 * bits + 30179) // 19929) // LIMB_BITS)
-
 
 def constant_files(curve: PairingCurve, *, signed: bool) -> dict[str, str]:
     """Return a header and its source. Unless `signed`, the loops run over binary digits."""
@@ -32,8 +25,6 @@ def constant_files(curve: PairingCurve, *, signed: bool) -> dict[str, str]:
         u_digits = cheapest_digits(abs(u))
         miller_digits = min(miller_digits, signed_digits(abs(6 * u + 2)), key=_miller_steps)
     lattices = {"GLV_LATTICE": glv_lattice(curve), "GLS_LATTICE": gls_lattice(curve)}
-    batches = divstep_batches(p.bit_length())
-    limbs = -(-((batches + 1) * p).bit_length() // LIMB_BITS)
     form = Montgomery(p)
     macros = {
         "THREE_B": 3 * curve.b,
@@ -43,20 +34,21 @@ def constant_files(curve: PairingCurve, *, signed: bool) -> dict[str, str]:
         "U_LARGEST_DIGIT": max(map(abs, u_digits)),
         "MILLER_DIGIT_COUNT": len(miller_digits),
         "SIX_U_SQUARED_BITS": (6 * u * u).bit_length(),
-        "LIMB_BITS": LIMB_BITS,
-        "LIMBS": limbs,
-        "DIVSTEP_BATCHES": batches,
+        "LIMB_BITS": divsteps.LIMB_BITS,
+        "LIMBS": divsteps.limb_count(p),
+        "DIVSTEP_BATCHES": divsteps.batch_count(p),
         "MAX_COLUMNS": max(lattice.columns for lattice in lattices.values()),
         "MAX_PART_HALVES": max(lattice.halves for lattice in lattices.values()),
     }
     constants = [
+        Constant("fp FP_THREE", initialiser(curve.fp(3))),
+        Constant("fp ONE_THIRD", initialiser(curve.fp(3).inverse())),
         Constant("fp CUBE_ROOT", initialiser(cube_root(curve))),
         Constant("fp2 TWIST_THREE_B", initialiser(curve.twist_b * 3)),
         Constant("int8_t U_DIGITS[]", _braced(u_digits)),
         Constant("int8_t MILLER_DIGITS[]", _braced(miller_digits)),
         Constant("word SIX_U_SQUARED[]", _braced(map(hex, words_of(6 * u * u)))),
         Constant("word RADIX_CUBED[]", _braced(map(hex, form.to_words(form.radix**2)))),
-        Constant("int16_t MODULUS_LIMBS[]", _braced(_digits([p], LIMB_BITS, limbs))),
         *(Constant(f"lattice {name}", _lattice(x, curve)) for name, x in lattices.items()),
     ]
     return {
@@ -80,7 +72,8 @@ def _miller_steps(digits: list[int]) -> int:
 
 def _lattice(lattice: Lattice, curve: PairingCurve) -> str:
     def halves(numbers: Iterable[int], count: int) -> str:
-        return "(const half[])" + _braced(_digits(numbers, HALF_BITS, count))
+        digits = ((x >> HALF_BITS * i) % (1 << HALF_BITS) for x in numbers for i in range(count))
+        return "(const half[])" + _braced(map(hex, digits))
 
     fraction = 2 * scalar_words(curve) + 1
     coordinates = halves(lattice.coordinates(HALF_BITS * fraction), fraction + lattice.halves)
@@ -90,10 +83,6 @@ def _lattice(lattice: Lattice, curve: PairingCurve) -> str:
     )
     sizes = (lattice.dimensions, lattice.columns, lattice.halves)
     return _braced([*sizes, coordinates, minus_basis, hex(parities)])
-
-
-def _digits(numbers: Iterable[int], bits: int, count: int) -> list[str]:
-    return [hex((x >> bits * i) % (1 << bits)) for x in numbers for i in range(count)]
 
 
 def _braced(items: Iterable[object]) -> str:

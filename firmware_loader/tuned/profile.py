@@ -7,6 +7,7 @@ from functools import cache
 from firmware_loader.assembly.routine import routine
 from firmware_loader.layers import LAYERS, Layer
 from firmware_loader.tuned.constants import constant_files
+from firmware_loader.tuned.kernels.divsteps import batch_kernel
 from firmware_loader.tuned.kernels.field import linear_kernels, product_kernels
 from firmware_loader.tuned.kernels.mac import MacMultiplier
 from firmware_loader.tuned.kernels.montgomery import Modulus
@@ -80,6 +81,7 @@ def tuned_parts(curve: Curve, arithmetic: str, runs_ahead: bool, without: Collec
 @cache
 def _software_layer(modulus: Modulus, multiplier: type[Multiplier]) -> Layer:
     kernels = linear_kernels(modulus) | product_kernels(modulus, multiplier)
+    kernels["divsteps"] = batch_kernel(modulus)
     return Layer(
         ("tuned/layers/software.c",),
         {"kernels.S": "".join(routine(name, body) for name, body in kernels.items())},

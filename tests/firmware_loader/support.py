@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 from archsim import Machine, get_platform
@@ -11,6 +12,13 @@ CALLEE_SAVED = range(4, 12)
 def device(platform, curve, **options):
     """A device compares each result with the oracle's, and raises if they differ."""
     return Device(platform, curve, **options)
+
+
+def edited(firmware, file, old, new):
+    assert old in firmware.sources[file]
+    return replace(
+        firmware, sources={**firmware.sources, file: firmware.sources[file].replace(old, new)}
+    )
 
 
 def run_unverified(firmware, platform, name, *inputs, seed=0):

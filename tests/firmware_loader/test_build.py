@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -7,16 +6,9 @@ import pytest
 from firmware_loader import PointCheckError, build_firmware
 from pairing_ref import get_curve
 from pairing_ref.errors import InputError
-from tests.firmware_loader.support import device, run_unverified
+from tests.firmware_loader.support import device, edited, run_unverified
 
 BN158, BN254 = get_curve("bn158"), get_curve("bn254")
-
-
-def edited(firmware, file, old, new):
-    assert old in firmware.sources[file]
-    return replace(
-        firmware, sources={**firmware.sources, file: firmware.sources[file].replace(old, new)}
-    )
 
 
 def is_right(firmware, platform, name):

@@ -41,6 +41,8 @@ void fp12_mul_sparse(fp12 *f, const fp12_sparse *g) {
     fp_wait();
 }
 
+#endif /* !TUNED */
+
 /* c = 3·square ± 2·c̄, where `combine` gives the sign. */
 static void granger_scott_term(fp4 *c, const fp4 *square,
                                void (*combine)(fp4 *, const fp4 *, const fp4 *)) {
@@ -64,8 +66,6 @@ void fp12_cyclotomic_sqr(fp12 *f) {
     granger_scott_term(&f->c1, &square, fp4_add);
     granger_scott_term(&f->c2, &f1_squared, fp4_sub);
 }
-
-#endif /* !TUNED */
 
 void fp12_inv(fp12 *f) {
     fp4 a0, a1, a2, t;

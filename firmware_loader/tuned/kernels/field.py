@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 
 from firmware_loader.assembly.addition import ADD, SUBTRACT
-from firmware_loader.assembly.routine import Code
+from firmware_loader.assembly.routine import WORD_BYTES, Code
 from firmware_loader.constants import words_of
 from firmware_loader.tuned.kernels.allocation import allocate
 from firmware_loader.tuned.kernels.integers import add, carry_chain, mnemonics, subtract
-from firmware_loader.tuned.kernels.montgomery import Modulus
+from firmware_loader.tuned.kernels.montgomery import SIGNED_EXCESS, Modulus
 from firmware_loader.tuned.kernels.multipliers import Multiplier
 from firmware_loader.tuned.kernels.program import Number, Program, Stream, Value, Word, cells
 
@@ -30,6 +30,8 @@ def linear_kernels(modulus: Modulus) -> dict[str, Code]:
         "fp_wide_sub": _unreduced(SUBTRACT, wide_length, elements=1),
         "fp2_wide_add": _unreduced(ADD, wide_length, elements=2),
         "fp2_wide_sub": _unreduced(SUBTRACT, wide_length, elements=2),
+        "fp2_wide_add_twice": _twice_into_high_half(ADD, length),
+        "fp2_wide_sub_twice": _twice_into_high_half(SUBTRACT, length),
     }
 
 
@@ -59,6 +61,18 @@ def _unreduced(pair: tuple[str, str], words: int, elements: int) -> Code:
     return allocate(code)
 
 
+def _twice_into_high_half(pair: tuple[str, str], words: int) -> Code:
+    code = Program(2)
+    wide, narrow = code.arguments[0], Stream(code, code.arguments[1])
+    for element in range(2):
+        if element:
+            wide = code.apply("adds", wide, (2 * words + 1) * WORD_BYTES)
+        c = narrow.read(words // 2) + narrow.read(words - words // 2)
+        high_half = cells(wide, words + 1, start=words)
+        code.store(high_half, carry_chain(code, pair, high_half, add(code, c, c)))
+    return allocate(code)
+
+
 def _modular(pair: tuple[str, str], modulus: Modulus, elements: int) -> Code:
     code = Program(3)
     result, a, b = (Stream(code, pointer) for pointer in code.arguments)
@@ -66,7 +80,7 @@ def _modular(pair: tuple[str, str], modulus: Modulus, elements: int) -> Code:
         total = list(chain.from_iterable(_streamed(code, pair, a, b, modulus.length)))
         if pair == ADD:
             total = subtract(code, total, modulus.words)
-        _write(result, _add_p_if_borrowed(code, total, modulus))
+        _write(result, _add_p_if(code, code.borrow_mask(), total, modulus))
     return allocate(code)
 
 
@@ -83,16 +97,15 @@ def _streamed(
         yield block
 
 
-def _add_p_if_borrowed(code: Program, number: Number, modulus: Modulus) -> Iterator[Value]:
-    mask = code.borrow_mask()
+def _add_p_if(code: Program, mask: Value, number: Number, modulus: Modulus) -> Iterator[Value]:
     for step, word, p_word in zip(mnemonics(ADD), number, modulus.words, strict=False):
         yield code.apply(step, word, code.apply("ands", p_word, mask))
 
 
-def _write(result: Stream, number: Iterable[Word], block_words: int = 1) -> None:
-    words = iter(number)
-    while block := list(islice(words, block_words)):
-        result.write(block)
+def _write(result: Stream, number: Iterable[Word]) -> None:
+    """Store each word as soon as it is made, which frees its register."""
+    for word in number:
+        result.write([word])
 
 
 def _result(multiplier: Multiplier) -> Stream:
@@ -137,5 +150,8 @@ def _fp2_sqr(m: Multiplier) -> None:
 
 def _reduce(m: Multiplier, *, signed: bool) -> None:
     code, modulus = m.code, m.modulus
-    below_2p = m.reduce(cells(code.arguments[1], 2 * modulus.length + 1), signed=signed)
-    _write(_result(m), _add_p_if_borrowed(code, subtract(code, below_2p, modulus.words), modulus))
+    total = m.reduce(cells(code.arguments[1], 2 * modulus.length + 1), signed=signed)
+    excess = (SIGNED_EXCESS + 1 if signed else 1) * modulus.p
+    within_p = subtract(code, total, words_of(excess, modulus.length))
+    is_negative = code.shift("asrs", within_p[-1], 31)
+    _write(_result(m), _add_p_if(code, is_negative, within_p, modulus))

@@ -50,14 +50,11 @@ class MacMultiplier(Multiplier):
             if signed and column == length:
                 q.append(modulus.last_digit(code, wide, code.shift("lsrs", q[-1], 16)))
             self._add_column(q, modulus.words, column)
+            self._add_product(wide[column], 1)
             if column < length:
-                self._add_product(wide[column], 1)
                 q.append(code.apply("muls", self._low(), modulus.quotient_factor))
                 self._add_product(q[-1], modulus.words[0])
             else:
-                self._add_product(wide[column], 1)
-                if signed:
-                    self._add_product(modulus.bias[column - length], 1)
                 result.append(self._low())
             if column < 2 * length - 1:
                 self._shift()

@@ -2,7 +2,8 @@
 
 A wide value has 2N + 1 words, in two's complement. Reducing it gives (wide + q·p)/R, where q < R
 clears the low half. For 0 ≤ wide < p·R that is below 2p. For any other |wide| ≤ WIDE_BOUND·p·R,
-q gets one more digit, guessed from the top of both, that brings the result to the same range.
+q gets one more digit, guessed from the top of both, that brings the result to within 2p
+above a fixed multiple of p.
 """
 
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from firmware_loader.constants import WORD_BITS, words_of
 from firmware_loader.tuned.kernels.program import Number, Program, Value, Word
 
 WIDE_BOUND = 128
+# The multiples of p that a signed reduction leaves in its result, so that no digit is negative.
+SIGNED_EXCESS = WIDE_BOUND + 1
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,8 @@ class Modulus:
     def quotient_factor(self) -> int:
         return -pow(self.p, -1, 1 << WORD_BITS) % (1 << WORD_BITS)
 
-    @property
-    def bias(self) -> list[int]:
-        """What to add to the high half, modulo R, so that `last_digit` need not be negative."""
-        return words_of(-(WIDE_BOUND + 1) * self.p % self.radix, self.length)
-
     def last_digit(self, code: Program, wide: Number, top_half_of_q: Word) -> Value:
-        """Return WIDE_BOUND + 1 − ⌊x − ½⌋, for an x within ½ of wide/(p·R) + q/R.
+        """Return SIGNED_EXCESS − ⌊x − ½⌋, for an x within ½ of wide/(p·R) + q/R.
 
         x has 16 fractional bits. It is off by less than 1/16 from cutting `wide` short, and by
         less than WIDE_BOUND/2048 from rounding R/p.
@@ -49,5 +47,5 @@ class Modulus:
         top = code.apply("orrs", code.shift("lsls", wide[-1], 8), code.shift("lsrs", wide[-2], 24))
         scaled = code.apply("muls", top, round(256 * self.radix / self.p))
         x = code.apply("adds", scaled, top_half_of_q)
-        ceiling = (WIDE_BOUND + 2 << 16) + (1 << 15) - 1
+        ceiling = (SIGNED_EXCESS + 1 << 16) + (1 << 15) - 1
         return code.shift("lsrs", code.apply("subs", ceiling, x), 16)

@@ -25,7 +25,10 @@ class Multiplier(ABC):
 
     @abstractmethod
     def reduce(self, wide: Number, *, signed: bool) -> list[Value]:
-        """Return a number below 2p that is wide/R mod p. Unless `signed`, 0 ≤ wide < p·R."""
+        """Return an x ≡ wide/R (mod p) below 2p, for 0 ≤ wide < p·R.
+
+        If `signed`, |wide| ≤ WIDE_BOUND·p·R, and the result is x + SIGNED_EXCESS·p, modulo R.
+        """
 
     @abstractmethod
     def finish(self) -> None:

@@ -37,8 +37,6 @@ class PlainMultiplier(Multiplier):
             if signed and index == length:
                 q.append(modulus.last_digit(code, wide, q[-1]))
             column = _Column(self, index, wide[index], carry)
-            if signed and index >= length:
-                column.add_word(modulus.bias[index - length])
             column.add_products(q, start=0)
             if index < length:
                 q += code.halves(code.apply("muls", modulus.quotient_factor, column.low))
@@ -72,7 +70,7 @@ class _Column:
     def high(self) -> Value:
         return self._pair[1]
 
-    def add_word(self, word: Word) -> None:
+    def _add_word(self, word: Word) -> None:
         self._pair = integers.add(self._code, self._pair or [self._first, 0], [word])
 
     def add_products(self, q: list[Value], start: int) -> None:
@@ -106,4 +104,4 @@ class _Column:
             pair: Number = self._pair or [self._first, 0]
             self._pair = integers.add_shifted(self._code, pair, total.value, _HALF_BITS)
         elif total:
-            self.add_word(total.value)
+            self._add_word(total.value)

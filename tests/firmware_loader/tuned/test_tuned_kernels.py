@@ -12,6 +12,7 @@ from firmware_loader.tuned.kernels.montgomery import WIDE_BOUND
 from firmware_loader.tuned.profile import CURVES
 from pairing_ref.montgomery import Montgomery
 from tests.firmware_loader.support import call_preserving_registers, device
+from tests.firmware_loader.tuned.support import first_argument
 
 # Karatsuba's signs and every carry turn on half-words such as these.
 AWKWARD_HALVES = (0, 0, 1, 0x7FFF, 0x8000, 0xFFFF, 0xFFFF, 0xFFFF)
@@ -86,6 +87,21 @@ def test_wide_sums_and_differences_are_exact(kernels, data):
         expected = list(map(combine, a, b))
         assert kernels.call(f"fp2_wide_{name}", sizes, a, b) == expected
         assert kernels.call(f"fp_wide_{name}", sizes, a[:1], b[:1]) == expected[:1]
+
+
+@given(data=st.data())
+def test_twice_an_element_goes_into_the_high_half(kernels, data):
+    p, radix, size = kernels.p, kernels.radix, kernels.wide
+    (a0, a1), c = data.draw(pairs_below(WIDE_BOUND * p * radix)), data.draw(pairs_below(p))
+
+    def packed(numbers, size):
+        return b"".join(x.to_bytes(size, "little", signed=True) for x in numbers)
+
+    for name, factor in ("add", 2 * radix), ("sub", -2 * radix):
+        arguments = packed([a0, -a1], size), packed(c, kernels.narrow)
+        call_preserving_registers(kernels.machine, f"fp2_wide_{name}_twice", *arguments)
+        expected = packed([a0 + factor * c[0], -a1 + factor * c[1]], size)
+        assert first_argument(kernels.machine, len(expected)) == expected
 
 
 @given(data=st.data())

@@ -19,12 +19,22 @@ INLINE void fp2_reduce(fp2 *r, const fp2_wide *a) {
 
 /* Defines r = reduce(combine(a, b)). */
 #define REDUCING(name, field, combine)                                         \
-    __attribute__((unused))                                                    \
-    static void name(field *r, const field##_wide *a, const field##_wide *b) { \
+    INLINE void name(field *r, const field##_wide *a, const field##_wide *b) { \
         field##_wide t;                                                        \
         combine(&t, a, b);                                                     \
         field##_reduce(r, &t);                                                 \
     }
+
+/* c ← reduce(a) ± 2c. They use up a. */
+INLINE void fp2_reduce_plus_twice(fp2 *c, fp2_wide *a) {
+    fp2_wide_add_twice(a, c);
+    fp2_reduce(c, a);
+}
+
+INLINE void fp2_reduce_minus_twice(fp2 *c, fp2_wide *a) {
+    fp2_wide_sub_twice(a, c);
+    fp2_reduce(c, a);
+}
 
 #else
 
@@ -45,13 +55,22 @@ typedef fp2 fp2_wide;
 #define REDUCING(name, field, combine) \
     INLINE void name(field *r, const field *a, const field *b) { combine(r, a, b); }
 
+INLINE void fp2_reduce_plus_twice(fp2 *c, fp2 *a) {
+    fp2_add(a, a, c);
+    fp2_add(c, a, c);
+}
+
+INLINE void fp2_reduce_minus_twice(fp2 *c, fp2 *a) {
+    fp2_sub(a, a, c);
+    fp2_sub(c, a, c);
+}
+
 #endif
 
-/* r = a + ξ·b. r may be a, but not b. */
-void fp2_wide_add_xi(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
+/* r must not be a. */
+void fp2_wide_mul_xi(fp2_wide *r, const fp2_wide *a);
 
 REDUCING(fp_reduce_sum, fp, fp_wide_add)
 REDUCING(fp_reduce_difference, fp, fp_wide_sub)
 REDUCING(fp2_reduce_sum, fp2, fp2_wide_add)
 REDUCING(fp2_reduce_difference, fp2, fp2_wide_sub)
-REDUCING(fp2_reduce_sum_xi, fp2, fp2_wide_add_xi)

@@ -3,6 +3,7 @@
 #include "constants.h"
 #include "pairing/pairing.h"
 #include "tuned/constants.h"
+#include "tuned/fields/cyclotomic.h"
 #include "tuned/groups/membership.h"
 #include "tuned/pairing/power_u.h"
 
@@ -11,6 +12,9 @@ typedef fp12 member;
 #define double_member fp12_cyclotomic_sqr
 #define add_member fp12_mul
 #define endomorphism fp12_frobenius
+#define to_running_sum fp12_to_tripled
+#define double_running_sum(f) fp12_tripled_sqr(f, 1)
+#define from_running_sum fp12_from_tripled
 
 /* The inverse is the conjugate. */
 static void negate_if(fp12 *f, mask when) {

@@ -5,6 +5,13 @@
  * scalar adds one of ±(b0 ± b1 ± b2 ± b3), and each look-up reads the whole table. */
 #include "tuned/groups/recoding.h"
 
+/* A group may keep the running sum in a form of its own, to which members can still be added. */
+#ifndef double_running_sum
+#define to_running_sum(p)
+#define double_running_sum double_member
+#define from_running_sum(p)
+#endif
+
 /* Base i starts in slot ⌊2^(i − 1)⌋. Then bit i − 1 of a slot's index is set if base i has a plus. */
 static void build_table(member table[TABLE_SIZE], const member *p) {
     copy(&table[0], p);
@@ -44,9 +51,11 @@ static void multiply(member *p, const scalar *k) {
     recode(digits, k, &LATTICE);
     build_table(table, p);
     look_up(p, table, digits[LATTICE.columns - 1]);
+    to_running_sum(p);
     for (unsigned i = LATTICE.columns - 1; i--;) {
-        for (unsigned lane = 0; lane < LANES; lane += LATTICE.dimensions) double_member(p);
+        for (unsigned lane = 0; lane < LANES; lane += LATTICE.dimensions) double_running_sum(p);
         look_up(&entry, table, digits[i]);
         add_member(p, &entry);
     }
+    from_running_sum(p);
 }

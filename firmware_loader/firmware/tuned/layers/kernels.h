@@ -29,6 +29,10 @@ void fp_wide_sub(fp_wide *r, const fp_wide *a, const fp_wide *b);
 void fp2_wide_add(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
 void fp2_wide_sub(fp2_wide *r, const fp2_wide *a, const fp2_wide *b);
 
+/* a ← a ± 2c·R, for a reduced c. */
+void fp2_wide_add_twice(fp2_wide *a, const fp2 *c);
+void fp2_wide_sub_twice(fp2_wide *a, const fp2 *c);
+
 /* r = a/R mod p, for |a| ≤ 128·p·R. That includes |a| ≤ 512p². */
 void fp_reduce(fp *r, const fp_wide *a);
 

@@ -2,7 +2,7 @@
 #include "tuned/pairing/power_u.h"
 
 #include "tuned/constants.h"
-#include "tuned/fields/products.h"
+#include "tuned/fields/cyclotomic.h"
 
 void power_u(fp12 *r, const fp12 *x) {
     const fp12 *odd_powers[U_LARGEST_DIGIT / 2 + 1];
@@ -18,18 +18,20 @@ void power_u(fp12 *r, const fp12 *x) {
     }
 #endif
     copy(r, odd_powers[U_DIGITS[0] / 2]);
+    fp12_to_tripled(r);
     unsigned squares = 0;
     for (unsigned i = 1; i < U_DIGIT_COUNT; i++) {
         int digit = U_DIGITS[i];
         squares++;
         if (!digit) continue;
-        fp12_cyclotomic_sqr_times(r, squares);
+        fp12_tripled_sqr(r, squares);
         squares = 0;
         if (digit < 0) fp12_conjugate(r);
         fp12_mul(r, odd_powers[(digit < 0 ? -digit : digit) / 2]);
         if (digit < 0) fp12_conjugate(r);
     }
-    fp12_cyclotomic_sqr_times(r, squares);
+    fp12_tripled_sqr(r, squares);
+    fp12_from_tripled(r);
     if (U_IS_NEGATIVE) fp12_conjugate(r);
 }
 
