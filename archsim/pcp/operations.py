@@ -20,10 +20,8 @@ from pairing_ref.program import BLANK, Call, Level, Routine, Wire, record
 FieldOperation = Operation[Callable[[], Routine]]
 
 _COORDINATES = "homogeneous"
-_PAIRINGS = {"pairing": "optimal_ate"} | {
-    f"pairing-{kind}": kind
-    for kind in ("ate", "eta", "tate", "tate-swapped", "compressed-eta", "compressed-tate")
-}
+_KINDS = ("optimal-ate", "ate", "eta", "tate", "tate-swapped", "compressed-eta", "compressed-tate")
+_PAIRINGS = {"pairing": "optimal-ate"} | {kind: kind for kind in _KINDS}
 
 
 def operations(curve: PairingCurve) -> dict[str, FieldOperation]:

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 import click
 
 from archsim import list_platforms
+from archsim.catalogue import open_device
 from archsim.design import REQUIRED, spelled
 from experiments.cli.options import format_option
 from experiments.papers import PAPER_NAMES, get_paper
 from experiments.reports.grids import Grid
 from experiments.reports.terminal import render
+from firmware_loader import jacobian
 from firmware_loader.operations import operations_of
 from isa.timing import CORES
 from pairing_ref import PairingCurve, curve_names, get_curve
@@ -59,6 +61,10 @@ def _operations() -> Iterator[Entry]:
     for curves, example in (("pairing curves", "bn158"), ("other curves", "secp160r1")):
         names = [operation.name for operation in operations_of(get_curve(example))]
         yield {"use": f"bench, Thumb CPU, {curves}", "names": names}
+    extra = [operation.name for operation in jacobian.operations(get_curve("bn256-dsd"))]
+    yield {"use": "bench, also on asip-*", "names": extra}
+    for platform, curve in (("pcp", "bn126"), ("malu", "ss163")):
+        yield {"use": f"bench, {platform}", "names": list(open_device(platform, curve).operations)}
     yield {"use": "vectors and check", "names": list(OPERATIONS)}
 
 

@@ -28,6 +28,9 @@ def test_the_whole_paper_passes_its_check_and_agrees_with_itself(tmp_path):
     assert (cells.keys(), len(report.cells)) == (FIGURES.keys(), len(FIGURES))
     assert [key for key, cell in cells.items() if cell.fails] == []
     assert all((c.finding.ours is None) == (c.finding.kind == "quoted") for c in report.cells)
+    shares = [cell for key, cell in cells.items() if key.column.endswith("-utilisation")]
+    assert [cell.finding.kind for cell in shares] == ["simulated"] * 6
+    assert all(abs(cell.finding.ours - cell.published.value) <= 4 for cell in shares)
     assert all(ours[key] is None for key in ours if FIGURES[key].unit in ("kge", "mw"))
     assert all(ours[key] is not None for key in ours if key.table in ("table1", "table2", "table6"))
 
@@ -91,5 +94,5 @@ def test_list_names_every_table_curve_and_platform():
     for topic, names in (("tables", tables), ("curves", curve_names()), ("platforms", platforms)):
         assert [entry["name"] for entry in entries[topic]] == names
         assert set(names) <= set(text.split())
-    assert "pairing-product" in text
+    assert {"pairing-product", "naf-mul", "doubling-step"} <= set(text.replace(",", " ").split())
     assert CliRunner().invoke(main, ["list", "colours"]).exit_code == 2

@@ -9,13 +9,11 @@ from experiments.published import Value
 from experiments.reproduction.cells import EXACT, Finding, Kind
 from experiments.reproduction.lab import Lab
 from experiments.reproduction.paper import Exhibit, Item
+from firmware_loader.jacobian import PAIRINGS
 
 EQUATION4 = "Equation 4 on the quoted counts, with C = 11/10."
 
 _KAMMLER = "bn256-dsd"
-_PAIRINGS = {"optimal-ate": "pairing"} | {
-    row: f"pairing-{row}" for row in ("ate", "eta", "tate", "compressed-eta", "compressed-tate")
-}
 
 
 def equation4(products: float, inversions: float) -> int:
@@ -28,7 +26,7 @@ def equation4(products: float, inversions: float) -> int:
 
 
 def table5(lab: Lab) -> Iterator[Item]:
-    jobs = {row: Job(operation, _KAMMLER) for row, operation in _PAIRINGS.items()}
+    jobs = {pairing: Job(pairing, _KAMMLER) for pairing in PAIRINGS}
     runs = simulate(lab, jobs.values())
     khz = 1000 * quoted("table3", "virtex-6", "fpga-frequency")
     simulated: list[list[Value]] = []
