@@ -77,7 +77,7 @@ def gains(cases: Sequence[tuple[str, str, str]]) -> Iterable[list[str]]:
     """Yield the cycles of `paper`, and then what each technique changes, added to those above."""
     before = [Device(p, curve, core=CORE).bench(name).cycles for curve, p, name in cases]
     yield ["`paper`", *map(kilo, before)]
-    for count, label in enumerate(["formulas", *TECHNIQUES]):
+    for count, label in enumerate(["formulas and `-O2`", *TECHNIQUES]):
         after = [cycles_without(list(TECHNIQUES)[count:], *case) for case in cases]
         changes = (round((b - a) / 1000) for a, b in zip(before, after, strict=True))
         yield [label, *(f"{x:+,}".replace("-", "−") if x else "0" for x in changes)]
