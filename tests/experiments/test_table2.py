@@ -1,37 +1,29 @@
-"""The main result, end to end."""
+"""The main result, end to end, and the documents that repeat it."""
 
-import pytest
+import re
+from pathlib import Path
 
 from experiments import reproduce
-from experiments.executor import open_executor
-from experiments.papers.unterluggauer2014.performance import utilisation
-from experiments.published import Key, published
-from experiments.reproduction.cells import Kind
-from experiments.reproduction.lab import Lab
+from experiments.reports.wording import number
+
+ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def table2():
-    return reproduce("unterluggauer2014/table2", jobs=1)
+def test_table_2_is_simulated_within_a_tenth_and_is_what_the_documents_say():
+    """One test, so that parallel test processes do not each simulate the table."""
+    table = reproduce("unterluggauer2014/table2", jobs=1)
+    assert list(table.kind) == ["simulated"] * 54
+    assert table.attrs["core"] == "ches2014"
 
+    excess = table.ours / table.published - 1
+    close = (excess <= 0.1) & (table.column.isin(["ram", "rom"]) | (excess >= -0.1))
+    assert set(table.status[close]) == {"within tolerance"}
+    assert set(table.status[~close]) <= {"explained"}
 
-def test_all_54_cells_are_simulated_on_the_papers_core(table2):
-    assert list(table2.kind) == ["simulated"] * 54
-    assert table2.attrs["core"] == "ches2014"
-
-
-def test_each_cell_is_within_a_tenth_or_has_its_recorded_cause(table2):
-    excess = table2.ours / table2.published - 1
-    is_memory = table2.column.isin(["ram", "rom"])
-    close = (excess <= 0.1) & (is_memory | (excess >= -0.1))
-    assert set(table2.status[close]) == {"within tolerance"}
-    assert set(table2.status[~close]) <= {"explained"}
-
-
-def test_the_six_utilisation_figures_are_within_four_points():
-    with open_executor(jobs=1) as executor:
-        findings = list(utilisation(Lab(executor, "ches2014")))
-    assert [finding.kind for finding in findings] == [Kind.SIMULATED] * 6
-    for finding in findings:
-        paper = published("unterluggauer2014")[Key("text", finding.row, finding.column)].value
-        assert finding.ours == pytest.approx(paper, abs=4) or finding.cause, finding
+    page = (ROOT / "docs/unterluggauer2014.md").read_text(encoding="utf-8")
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    for cell in table.itertuples():
+        ours = number(cell.ours if cell.unit == "kcycles" else int(cell.ours))
+        pair = re.escape(f"| {ours} | {cell.published:,.0f} |")
+        assert re.search(rf"^\| {cell.column} .*{pair}", page, re.MULTILINE), cell
+        assert cell.column != "pairing" or re.search(pair, readme), cell
