@@ -22,7 +22,7 @@ wheel-check: .venv/.dev
 	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
 	$(BIN)/python -m build --wheel --outdir "$$work" . >/dev/null && \
 	$(BIN)/python -m venv "$$work/env" && cd "$$work" && \
-	env/bin/pip install --quiet --no-compile ./*.whl && \
+	env/bin/pip install --quiet --prefer-binary --no-compile ./*.whl && \
 	PAIRSIM_CACHE="$$work/cache" env/bin/pairsim bench pairing --curve bn158 --platform dropin
 
 benchmark: .venv/.dev
@@ -33,9 +33,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --prefer-binary --editable .
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --prefer-binary --editable '.[dev]'
 	@touch $@ .venv/.run
