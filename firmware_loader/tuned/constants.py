@@ -81,7 +81,7 @@ def _lattice(lattice: Lattice, curve: PairingCurve) -> str:
     parities = sum(
         bit << LANES * k + j for k in (0, 1) for j, bit in enumerate(lattice.parities(k))
     )
-    sizes = (lattice.dimensions, lattice.columns, lattice.halves)
+    sizes = (lattice.dimensions, lattice.columns, lattice.halves, lattice.low_columns)
     return _braced([*sizes, coordinates, minus_basis, hex(parities)])
 
 

@@ -19,6 +19,7 @@ from pairing_ref.montgomery import Montgomery
 _TEMPLATES = Path(__file__).parent / "library"
 # The caller starts the program and supplies its randomness, and the core has no intrinsics.
 _LEFT_OUT = ("system/startup.c", "system/random.c", "layers/intrinsics.h")
+_ONLY_ON_THE_DROPIN = {"fp_wait", "fp_mul_constant", "fp2_mul_constant"}
 _INCLUDE = re.compile(r'#include "(.+?)"')
 _GLOBAL = re.compile(r"^(?:extern const \w+ |(?:void|status|mask|word) (?=[a-z]))(\w+)", re.M)
 
@@ -26,8 +27,7 @@ _GLOBAL = re.compile(r"^(?:extern const \w+ |(?:void|status|mask|word) (?=[a-z])
 def library_files(curve: Curve) -> dict[str, str]:
     """Return the text of each file of the library, by its path."""
     firmware = build_firmware(curve, "cortex-m0plus", profile="tuned")
-    assert isinstance(curve, PairingCurve)
-    is_small = curve.p.bit_length() < 200
+    assert isinstance(curve, PairingCurve)  # The profile has refused any other.
     fields = {
         "curve": curve.name,
         "u": hex(curve.u),
@@ -36,9 +36,6 @@ def library_files(curve: Curve) -> dict[str, str]:
         "g1_words": _opaque(curve.g1),
         "g2_words": _opaque(curve.g2),
         "flags": " ".join(firmware.flags),
-        "security": "A curve of this size is for study only."
-        if is_small
-        else "BN curves of 254 bits are now put at about 100 bits, not 128.",
         "answers": "".join(_array(name, data) for name, data in _known_answers(curve)),
     }
     files = {
@@ -61,8 +58,7 @@ def _sources(firmware: Mapping[str, str]) -> dict[str, str]:
         for name in sorted(needed)
     }
     headers = "".join(text for name, text in sources.items() if name.endswith(".h"))
-    inactive = {"fp_wait", "fp_mul_constant", "fp2_mul_constant"}  # Only the drop-in has these.
-    names = sorted(set(_GLOBAL.findall(headers)) - inactive)
+    names = sorted(set(_GLOBAL.findall(headers)) - _ONLY_ON_THE_DROPIN)
     for name, text in sources.items():
         if not name.endswith(".h"):
             sources[name] = f'#include "names.h"\n\n{text}'

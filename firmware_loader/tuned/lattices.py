@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import count, product
 
 from pairing_ref import Fp, PairingCurve
 
@@ -31,11 +31,27 @@ class Lattice:
         return [tuple(t * x for x in row) for t, row in zip(turns, self.short_vectors, strict=True)]
 
     @property
-    def columns(self) -> int:
-        """How many columns hold the largest part that rounding can leave."""
+    def largest_part(self) -> int:
+        """A bound on the magnitude of what rounding leaves."""
         largest = max(sum(map(abs, column)) for column in zip(*self.basis, strict=True))
-        bits = (largest + (largest >> HALF_BITS) + 1).bit_length()
-        return -(-bits * self.dimensions // LANES)
+        return largest + (largest >> HALF_BITS) + 1
+
+    @property
+    def columns(self) -> int:
+        return -(-self.largest_part.bit_length() * self.dimensions // LANES)
+
+    @property
+    def low_columns(self) -> int:
+        """How many last columns may add a point to itself or to its negative.
+
+        That takes a lattice vector, as the sum ± the entry. Its parts are odd, so it is not zero,
+        and until these columns they are too small for any of its coordinates to reach 1.
+        """
+        dimensions, base = range(self.dimensions), 2 ** (LANES // self.dimensions)
+        turned = ([row[i:] + row[:i] for row in self.basis] for i in dimensions)
+        inverse = map(_coordinates_of_unit, turned)
+        growth = max(sum(map(abs, column)) for column in zip(*inverse, strict=True))
+        return next(i for i in count() if (self.largest_part // base**i + 2 * base) * growth < 1)
 
     @property
     def halves(self) -> int:

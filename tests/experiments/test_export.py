@@ -29,13 +29,13 @@ def run(folder, program, *options):
 
 
 def test_the_example_runs(tmp_path):
-    result = run(export(tmp_path), "example.c")
+    result = run(export(tmp_path, "bn254"), "example.c")
     assert result.exit_code == 0, result.output
     assert "the signature is valid" in result.output
 
 
 @pytest.mark.parametrize(
-    ("curve", "toolchain"), [("alt_bn128", "clang"), pytest.param("bn254", "gcc", marks=needs_gcc)]
+    ("curve", "toolchain"), [("bn158", "clang"), pytest.param("alt_bn128", "gcc", marks=needs_gcc)]
 )
 def test_the_known_answers_hold(tmp_path, curve, toolchain):
     folder = export(tmp_path, curve)

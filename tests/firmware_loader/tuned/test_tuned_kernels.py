@@ -20,7 +20,7 @@ AWKWARD_HALVES = (0, 0, 1, 0x7FFF, 0x8000, 0xFFFF, 0xFFFF, 0xFFFF)
 
 class Kernels:
     def __init__(self, platform, curve):
-        chip = device(platform, curve, firmware="tuned")
+        chip = device(platform, curve, firmware="tuned", core="cortex-m0plus")
         self.machine, self.p = chip.machine, int(chip.curve.p)
         self.radix = Montgomery(self.p).radix
         self.narrow = self.radix.bit_length() // 8

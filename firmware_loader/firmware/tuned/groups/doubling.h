@@ -19,7 +19,7 @@ typedef PREFIXED(FIELD, wide) wide;
 #define reduce_difference PREFIXED(FIELD, reduce_difference)
 #define times_3b PREFIXED(FIELD, times_3b)
 
-/* r must not be a, in these three. */
+/* r must not be a, here and in `times_3b`. */
 INLINE void triple(element *r, const element *a) {
     add(r, a, a);
     add(r, r, a);

@@ -12,9 +12,6 @@ typedef fp12 member;
 #define double_member fp12_cyclotomic_sqr
 #define add_member fp12_mul
 #define endomorphism fp12_frobenius
-#define to_running_sum fp12_to_tripled
-#define double_running_sum(f) fp12_tripled_sqr(f, 1)
-#define from_running_sum fp12_from_tripled
 
 /* The inverse is the conjugate. */
 static void negate_if(fp12 *f, mask when) {
@@ -28,8 +25,18 @@ static void negate_if(fp12 *f, mask when) {
 #include "tuned/groups/table.h"
 
 void gt_exp(fp12 *r, const fp12 *x, const scalar *k) {
-    copy(r, x);
-    multiply(r, k);
+    fp12 table[TABLE_SIZE], entry;
+    column digits[MAX_COLUMNS];
+    recode(digits, k, &LATTICE);
+    build_table(table, x);
+    look_up(r, table, digits[LATTICE.columns - 1]);
+    fp12_to_tripled(r);
+    for (unsigned i = LATTICE.columns - 1; i--;) {
+        fp12_tripled_sqr(r, 1);
+        look_up(&entry, table, digits[i]);
+        fp12_mul(r, &entry);
+    }
+    fp12_from_tripled(r);
 }
 
 /* Uses up x. */

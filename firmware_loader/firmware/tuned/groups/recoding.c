@@ -2,9 +2,9 @@
 
 #include "tuned/constants.h"
 
-/* r ← r + a·b, modulo 2^(16·length). b has `length` halves. */
-static void multiply_add(half *r, const half *a, unsigned a_length, const half *b, unsigned length) {
-    for (unsigned i = 0; i < a_length; i++) {
+/* r ← r + a·b, modulo 2^(16·length). a has `count` halves, and b has `length`. */
+static void multiply_add(half *r, const half *a, unsigned count, const half *b, unsigned length) {
+    for (unsigned i = 0; i < count; i++) {
         word sum = 0;
         for (unsigned j = i; j < length; j++) {
             sum = (sum >> 16) + r[j] + (word)a[i] * b[j - i];

@@ -1,18 +1,11 @@
-/* Multiplication by a secret scalar, for G1, G2 and (read multiplicatively) GT.
+/* The table for a multiplication by a secret scalar, for G1, G2 and (read multiplicatively) GT.
  *
  * The including file defines the type `member`, its functions `negate_if`, `double_member`,
  * `add_member` and `endomorphism`, and the LATTICE of that endomorphism. Each column of the recoded
  * scalar adds one of ±(b0 ± b1 ± b2 ± b3), and each look-up reads the whole table. */
 #include "tuned/groups/recoding.h"
 
-/* A group may keep the running sum in a form of its own, to which members can still be added. */
-#ifndef double_running_sum
-#define to_running_sum(p)
-#define double_running_sum double_member
-#define from_running_sum(p)
-#endif
-
-/* Base i starts in slot ⌊2^(i − 1)⌋. Then bit i − 1 of a slot's index is set if base i has a plus. */
+/* Base i starts in slot ⌊2^(i − 1)⌋. In the end, bit i − 1 of a slot gives it a plus. */
 static void build_table(member table[TABLE_SIZE], const member *p) {
     copy(&table[0], p);
     for (unsigned i = 1; i < LANES; i++) {
@@ -42,20 +35,4 @@ static void build_table(member table[TABLE_SIZE], const member *p) {
 static void look_up(member *r, const member table[TABLE_SIZE], column digit) {
     table_read((word *)r, (const word *)table, WORDS_IN(r), digit % TABLE_SIZE);
     negate_if(r, mask_of(digit / TABLE_SIZE));
-}
-
-/* p ← k·p, for p of order n or 1. */
-static void multiply(member *p, const scalar *k) {
-    member table[TABLE_SIZE], entry;
-    column digits[MAX_COLUMNS];
-    recode(digits, k, &LATTICE);
-    build_table(table, p);
-    look_up(p, table, digits[LATTICE.columns - 1]);
-    to_running_sum(p);
-    for (unsigned i = LATTICE.columns - 1; i--;) {
-        for (unsigned lane = 0; lane < LANES; lane += LATTICE.dimensions) double_running_sum(p);
-        look_up(&entry, table, digits[i]);
-        add_member(p, &entry);
-    }
-    from_running_sum(p);
 }
