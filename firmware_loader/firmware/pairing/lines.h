@@ -67,8 +67,9 @@ INLINE void start_at(projective *t, const g2_point *q) {
     fp2_mul(&t->y, &q->y, &t->z);
 }
 
-/* Finishes f, from T = |6u + 2|·Q. It works in the caller's line. */
-INLINE void close_loop(fp12 *f, line *l, projective *t, const g1_point *p, const g2_point *q) {
+/* Finishes f, from T = |6u + 2|·Q. It works in the caller's `l` and `image`. */
+INLINE void close_loop(fp12 *f, line *l, projective *t, g2_point *image, const g1_point *p,
+                       const g2_point *q) {
     if (U_IS_NEGATIVE) {
         /* After the final exponentiation, the conjugate is as good as the inverse. */
         fp12_conjugate(f);
@@ -76,14 +77,13 @@ INLINE void close_loop(fp12 *f, line *l, projective *t, const g1_point *p, const
     }
 
     /* The chords through π(Q) and −π²(Q). */
-    g2_point image;
-    copy(&image, q);
-    twist_frobenius(&image);
-    add_step(l, t, &image);
+    copy(image, q);
+    twist_frobenius(image);
+    add_step(l, t, image);
     multiply_by_line(f, l, p);
-    twist_frobenius(&image);
-    fp2_neg(&image.y, &image.y);
-    add_step(l, t, &image);
+    twist_frobenius(image);
+    fp2_neg(&image->y, &image->y);
+    add_step(l, t, image);
     multiply_by_line(f, l, p);
 
     mask trivial = p->infinity | q->infinity;

@@ -62,5 +62,6 @@ void miller_loop(fp12 *f, const g1_point *p, const g2_point *q) {
             multiply_by_line(f, &l, p);
         }
     }
-    close_loop(f, &l, &t, p, q);
+    g2_point image;
+    close_loop(f, &l, &t, &image, p, q);
 }

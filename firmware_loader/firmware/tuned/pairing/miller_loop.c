@@ -38,5 +38,5 @@ void miller_loop(fp12 *f, const g1_point *p, const g2_point *q) {
             multiply_by_line(f, &l, p);
         }
     }
-    close_loop(f, &l, &t, p, q);
+    close_loop(f, &l, &t, &minus_q, p, q);
 }
