@@ -23,7 +23,7 @@ def command() -> None:
 
     \b
     pairsim audit timing g1-mul --curve bn158 --platform mac
-    pairsim audit timing compare.c --call equal --arg secret:16 --arg hex:00112233… --arg 16
+    pairsim audit timing compare.c --call equal --arg secret:2 --arg hex:a1b2
     """
 
 
@@ -100,7 +100,7 @@ def power(target: Target, output_format: str, plot: Path | None, **options: Any)
 )
 @click.option("--replay", metavar="FAULT", help="Repeat one fault of a campaign, as r3.17@1200.")
 def fault_campaign(target: Target, output_format: str, replay: str | None, **options: Any) -> None:
-    """Skip instructions and flip bits, and count the results that are silently wrong.
+    """Skip instructions and flip bits, and count the outcomes.
 
     Give OP with --curve and --platform, or FILE with --call and its arguments.
     """

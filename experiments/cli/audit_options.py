@@ -114,7 +114,11 @@ def audit_options(count: int, counted: str) -> Decorator:
 
 def window_options(default: str) -> Decorator:
     cycles = click.option(
-        "--window", "cycles", type=_cycles, metavar="START:END", help=f"[default: {default}]"
+        "--window",
+        "cycles",
+        type=_cycles,
+        metavar="START:END",
+        help=f"Cycles.  [default: {default}]",
     )
     function = click.option(
         "--function",

@@ -1,9 +1,11 @@
 """The log of wires, the leakage model on top of it, and runs that pause at a chosen cycle."""
 
+from ctypes import Structure, c_uint32
+
 import numpy as np
 import pytest
 
-from archsim import Device, Leakage, Machine, Output, Probe
+from archsim import Device, Leakage, Machine, Output, Peripheral, Platform, Probe
 from archsim.core import observation, wires
 from archsim.core.wires import Part, Wire
 from pairing_ref.errors import InputError
@@ -19,6 +21,25 @@ class Drives(Probe):
 
     def observe(self, batch):
         self.seen += batch.drives.tolist()
+
+
+class Shifter(Peripheral):
+    base = 0x5000_0000
+
+    class State(Structure):
+        _fields_ = (("word", c_uint32),)
+
+    def reset(self):
+        self.state = self.State()
+
+    def datapath(self):
+        return {"word": 4}
+
+    def write(self, offset, value, port):
+        self.state.word, self.busy = value, True
+
+    def tick(self, port):
+        self.state.word >>= 1
 
 
 def leak(body, *arguments, platform="cortex-m0plus", **options):
@@ -83,6 +104,22 @@ def test_the_drop_in_leaks_from_its_datapath_and_on_the_bus_under_both_engines()
     assert {wire for _, _, wire, _, _ in transfers} == {Wire.ADDRESS}
     in_ram = sum(address >> 28 == 2 for _, _, _, address, _ in transfers)
     assert in_ram == round(run.utilisation["ram"] * len(samples))
+
+
+def test_an_extensions_loads_and_stores_leak_on_the_bus_under_both_engines():
+    traces = []
+    for engine, operand in (("native", 5), ("python", 5), ("native", 6)):
+        probe = Leakage(sources=["bus"])
+        Device("asip-128m4", "bn158", engine=engine).call("fp-mul", operand, 7, probes=[probe])
+        traces.append(probe.samples.tolist())
+    assert traces[0] == traces[1] != traces[2]
+
+
+def test_a_users_peripheral_leaks_the_fields_that_it_names():
+    body = "ldr r1, =0x50000000; str r0, [r1]; nop; nop; bx lr"
+    platform = Platform("shifter", peripherals=(Shifter(),))
+    samples = leak(body, 0xF0F, platform=platform, model="weight", sources=["datapath"])
+    assert samples[:7] == [0, 0, 0, 3, 2, 1, 0]  # The low four bits of 0x787, 0x3C3, 0x1E1, 0xF0.
 
 
 def test_a_full_log_loses_nothing(monkeypatch):

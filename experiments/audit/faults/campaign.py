@@ -26,7 +26,7 @@ from pairing_ref.names import lookup
 
 DEFAULT_COUNT = 1000
 DEFAULT_MODELS = ("skip", "register", "ram")
-_CHUNK_CYCLES, _CHUNK_RUNS = 500_000_000, 100
+_CHUNK_CYCLES, _CHUNK_RUNS = 200_000_000, 50
 _SPARE_CYCLES = 1000  # A run has hung after twice the clean run's cycles, and these.
 _LAST_CYCLES = 256  # The last instruction starts within these.
 

@@ -52,7 +52,7 @@ class Checkpoint:
             stored = {}
         if str(stored.get("format")) != _FORMAT:
             raise InputError(f"{path} is not a t-test's journal: choose another file")
-        if (stored["version"], stored["context"]) != (_VERSION, self._context):
+        if (int(stored["version"]), str(stored["context"])) != (_VERSION, self._context):
             raise InputError(f"{path} holds a t-test of other code or options: choose another file")
         vars(self.moments).update({name: stored[name] for name in vars(self.moments)})
         self.done = set(stored["done"].tolist())

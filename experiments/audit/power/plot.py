@@ -1,6 +1,5 @@
 """t against time, above the functions that were running."""
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = 1500
 _MAX_LANES = 9
+_MIN_PHASES = 3  # With fewer, the lanes show the innermost functions instead.
 
 
 def plot_t(report: "PowerReport") -> Figure:
@@ -23,9 +23,11 @@ def plot_t(report: "PowerReport") -> Figure:
     with new_figure(9, 3.8 + 0.2 * len(lanes)) as figure:
         above, below = figure.subplots(2, sharex=True, height_ratios=[14, len(lanes) + 1])
         _draw_t(above, report)
+        _name_peaks(above, report)
         _draw_lanes(below, report, lanes)
         subject = report.subject
-        heading = literal(f"{subject['target']}, {subject['platform']}: {report.groups}")
+        names = (subject[key] for key in ("target", "platform", "firmware") if key in subject)
+        heading = literal(f"{', '.join(names)}: {report.groups}")
         model = f"a Hamming-{report.leakage['model']} model, not of silicon"
         above.set_title(f"{heading}\n{report.traces:,} traces of {model}")
     return figure
@@ -48,28 +50,41 @@ def _draw_t(axes: Axes, report: "PowerReport") -> None:
     axes.set_ylabel("Welch's t")
 
 
-def _draw_lanes(axes: Axes, report: "PowerReport", lanes: list[int]) -> None:
-    starts, phases = _column_starts(report), report.timeline.phases
-    widths = np.diff(starts, append=len(phases))
-    for row, phase in enumerate(lanes):
-        runs = np.logical_or.reduceat(phases == phase, starts)
+def _name_peaks(axes: Axes, report: "PowerReport") -> None:
+    """Label the strongest leaks with their functions, as far as there is room."""
+    window, named = report.window, list[int]()
+    for leak in report.leaks:
+        if all(abs(leak.cycle - other) > len(window) / 5 for other in named):
+            named.append(leak.cycle)
+            t = report.t[leak.cycle - window.start]
+            side = "right" if leak.cycle - window.start > 0.8 * len(window) else "left"
+            name = literal(leak.place.function)
+            axes.text(leak.cycle, t, name, ha=side, va="bottom" if t > 0 else "top", size=8)
+    axes.margins(y=0.1)
+
+
+def _draw_lanes(axes: Axes, report: "PowerReport", lanes: dict[str, NDArray[np.bool_]]) -> None:
+    starts = _column_starts(report)
+    widths = np.diff(starts, append=len(report.t))
+    for row, is_running in enumerate(lanes.values()):
+        runs = np.logical_or.reduceat(is_running, starts)
         spans = zip(report.window.start + starts[runs] - 0.5, widths[runs], strict=True)
         axes.broken_barh(list(spans), (row - 0.35, 0.7), color=MUTED, linewidth=0.4)
-    axes.set_yticks(range(len(lanes)), [literal(report.timeline.names[phase]) for phase in lanes])
+    axes.set_yticks(range(len(lanes)), [literal(name) for name in lanes])
     axes.set_ylim(len(lanes) - 0.5, -0.5)
     axes.set_xlabel("Cycle")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
 
 
-def _lanes(report: "PowerReport") -> list[int]:
-    """Return the phases that leak most or last longest, in the order of their first cycles."""
-    timeline, leaked = report.timeline, Counter[str]()
-    for leak in report.leaks:
-        leaked[leak.phase] += leak.samples
-    phases, firsts, lengths = np.unique(timeline.phases, return_index=True, return_counts=True)
-    leaks = np.array([leaked[timeline.names[phase]] for phase in phases])
-    ranks = np.lexsort((lengths, leaks))[-_MAX_LANES:]
-    return [int(phases[rank]) for rank in sorted(ranks, key=firsts.__getitem__)]
+def _lanes(report: "PowerReport") -> dict[str, NDArray[np.bool_]]:
+    """Return when the phases that leak most or last longest ran, in the order of their starts."""
+    timeline = report.timeline
+    has_phases = len(np.unique(timeline.phases)) >= _MIN_PHASES
+    labels = timeline.phases if has_phases else timeline.functions
+    kinds, firsts, lengths = np.unique(labels, return_index=True, return_counts=True)
+    leaks = np.bincount(labels, np.abs(report.t) > report.threshold)[kinds.astype(int)]
+    ranks = sorted(np.lexsort((lengths, leaks))[-_MAX_LANES:], key=firsts.__getitem__)
+    return {timeline.names[kinds[rank]]: labels == kinds[rank] for rank in ranks}
 
 
 def _column_starts(report: "PowerReport") -> NDArray[np.int64]:
