@@ -66,7 +66,7 @@ def test_every_fault_of_a_campaign_replays_to_its_outcome_on_either_engine():
 
 @pytest.mark.parametrize(("function", "returns"), [("twice", "status"), ("twice_or_exit", None)])
 def test_computing_twice_turns_wrong_results_into_detected_ones(function, returns):
-    options = {"models": ["skip"], "function": "mix", "count": 100}
+    options = {"models": ["skip"], "function": "mix", "count": 100, "jobs": 1}
     bare = audit_faults(weak("once", Output(4), Secret(4)), **options).outcomes
     checked = audit_faults(
         weak(function, Output(4), Secret(4), returns=returns), **options

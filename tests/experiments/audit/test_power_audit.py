@@ -69,13 +69,15 @@ def test_the_scalar_and_the_swap_still_leak_with_randomisation_and_the_plot_name
 
 def test_a_leak_is_located_and_enough_noise_hides_it():
     target = weak("substitute", Secret())
-    assert audit_power(target).leaks[0].place.source == line_of("LOOK-UP")
-    assert audit_power(target, noise=200).passed
-    assert audit_power(weak("ignore", Secret(4))).passed
+    assert audit_power(target, count=200).leaks[0].place.source == line_of("LOOK-UP")
+    assert audit_power(target, count=200, noise=200).passed
+    assert audit_power(weak("ignore", Secret(4)), count=40).passed
 
 
 def test_exported_traces_give_the_same_t(tmp_path):
-    report = audit_power(weak("differences", Secret(4), b"abcd", 4), noise=2, export=tmp_path)
+    report = audit_power(
+        weak("differences", Secret(4), b"abcd", 4), noise=2, export=tmp_path, jobs=1
+    )
     traces, groups, inputs = (
         np.load(tmp_path / f"{n}.npy") for n in ("traces", "groups", "inputs")
     )
