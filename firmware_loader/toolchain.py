@@ -78,7 +78,7 @@ class Toolchain:
         return product
 
     def link(self, files: Mapping[str, str], flags: Sequence[str] = ()) -> Path:
-        """Return the cached ELF made of the `.c` and `.S` among `files`, laid out by their `.ld`."""
+        """Return the cached ELF of the `.c` and `.S` among `files`, laid out by their `.ld`."""
 
         def build(elf: Path) -> None:
             with folder_of(files) as folder:
