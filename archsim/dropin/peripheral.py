@@ -80,6 +80,15 @@ class DropIn(Peripheral):
             state.execute(word, port)
             state.position += 1
 
+    def datapath(self) -> Mapping[str, int]:
+        return {
+            "opa": 32,
+            "opb": 32 + self.state.slice_bits,
+            "write": 32,
+            "accumulator_low": 64,
+            "accumulator_high": self.accumulator_bits - 64,
+        }
+
     def signals(self) -> Mapping[str, int | str]:
         """Return the last control word that ran, as Table 1's columns, and the registers."""
         state = self.state

@@ -1,7 +1,7 @@
 """A model of power consumption: one sample a cycle, from the values that wires take."""
 
 import ctypes
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import or_
 
@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from archsim.core.wires import Part, Tap
-from archsim.dropin import DropIn
 from archsim.machine import Machine
 from archsim.plugins.peripheral import Peripheral
 from archsim.plugins.probe import Batch, Probe
@@ -79,7 +78,7 @@ class Leakage(Probe):
 
 
 def _taps(index: int, peripheral: Peripheral) -> Iterator[Tap]:
-    for name, bits in _datapath(peripheral).items():
+    for name, bits in peripheral.datapath().items():
         field = getattr(type(peripheral.state), name)
         if not 0 < bits <= 8 * field.size:
             raise InputError(f"{peripheral.name}'s field {name} does not have {bits} bits")
@@ -87,15 +86,3 @@ def _taps(index: int, peripheral: Peripheral) -> Iterator[Tap]:
             address = ctypes.addressof(peripheral.state) + field.offset + low // 8
             word = ctypes.pointer(ctypes.c_uint32.from_address(address))
             yield Tap(word, (1 << min(bits - low, 32)) - 1, index)
-
-
-def _datapath(peripheral: Peripheral) -> Mapping[str, int]:
-    if not isinstance(peripheral, DropIn):
-        return peripheral.datapath()
-    return {
-        "opa": 32,
-        "opb": 32 + peripheral.state.slice_bits,
-        "write": 32,
-        "accumulator_low": 64,
-        "accumulator_high": peripheral.accumulator_bits - 64,
-    }
