@@ -12,14 +12,12 @@ import click
 from archsim import Device, Fault, list_platforms
 from experiments.audit import OperationTarget, audit_timing
 from firmware_loader.build import PROFILE_FLAGS
-from firmware_loader.jacobian import PAIRINGS
 from firmware_loader.toolchain import BuildError
 from pairing_ref.curves.catalogue import curve_names
 from pairing_ref.errors import InputError
 
 RANDOM_INPUTS = 4
-# The ASIP's own operations follow a paper that makes no claim to constant time.
-VARIABLE_TIME = {"naf-mul", *PAIRINGS}
+VARIABLE_TIME = {"naf-mul"}  # Kammler et al.'s algorithm adds only at non-zero digits.
 
 
 def devices(

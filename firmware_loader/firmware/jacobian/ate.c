@@ -1,5 +1,6 @@
 /* The pairings whose Miller loop walks on the twist. */
 #include "jacobian/operations.h"
+#include "pairing/infinity.h"
 #include "jacobian_constants.h"
 #include "pairing/pairing.h"
 
@@ -37,7 +38,6 @@ static void add_frobenius_images(jacobian *t, const g2_point *q, miller_value *m
 
 static void pair(fp12 *r, const g1_point *p, const g2_point *q, const signed_digits *length) {
     fp12_one(r);
-    if (p->infinity | q->infinity) return;
     jacobian t;
     miller_value m;
     m.f = r;
@@ -46,6 +46,7 @@ static void pair(fp12 *r, const g1_point *p, const g2_point *q, const signed_dig
     walk(&t, q, length, multiply_by_line, &m);
     if (length == &OPTIMAL_ATE_LENGTH) add_frobenius_images(&t, q, &m);
     exact_final_exponentiation(r);
+    one_at_infinity(r, &r->c0.c0.c0, p, q);
 }
 
 void optimal_ate(fp12 *r, const g1_point *p, const g2_point *q) {

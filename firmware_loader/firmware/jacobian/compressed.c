@@ -1,5 +1,6 @@
 /* The pairings whose Miller value stays on the torus, where it is past the easy part already. */
 #include "jacobian/operations.h"
+#include "pairing/infinity.h"
 #include "jacobian_constants.h"
 
 #define FIELD fp
@@ -35,8 +36,6 @@ static void multiply_by_line(void *miller, const line *l, bool is_tangent) {
 }
 
 static void pair(torus *r, const g1_point *p, const g2_point *q, const signed_digits *length) {
-    torus_one(r);
-    if (p->infinity | q->infinity) return;
     jacobian t;
     miller_value m;
     fp2 y;
@@ -48,6 +47,7 @@ static void pair(torus *r, const g1_point *p, const g2_point *q, const signed_di
     torus_divide(&m.factors, &y);
     walk(&t, p, length, multiply_by_line, &m);
     hard_part(r);
+    one_at_infinity(r, &r->b1.c0, p, q);
 }
 
 void compressed_eta(torus *r, const g1_point *p, const g2_point *q) {

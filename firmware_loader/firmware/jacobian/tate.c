@@ -1,5 +1,6 @@
 /* The pairings whose Miller loop walks on the curve over Fp, with a value in Fp12. */
 #include "jacobian/operations.h"
+#include "pairing/infinity.h"
 #include "jacobian_constants.h"
 
 #define FIELD fp
@@ -61,7 +62,6 @@ static void multiply_by_line(void *miller, const line *l, bool is_tangent) {
 
 static void pair(fp12 *r, const g1_point *p, const g2_point *q, const signed_digits *length) {
     fp12_one(r);
-    if (p->infinity | q->infinity) return;
     jacobian t;
     miller_value m;
     m.f = r;
@@ -69,6 +69,7 @@ static void pair(fp12 *r, const g1_point *p, const g2_point *q, const signed_dig
     fp2_neg(&m.minus_x, &q->x);
     walk(&t, p, length, multiply_by_line, &m);
     exact_final_exponentiation(r);
+    one_at_infinity(r, &r->c0.c0.c0, p, q);
 }
 
 void eta(fp12 *r, const g1_point *p, const g2_point *q) { pair(r, p, q, &ETA_LENGTH); }

@@ -9,11 +9,6 @@ typedef struct {
     fp2 denominator;
 } fraction;
 
-void torus_one(torus *f) {
-    clear(f);
-    fp2_one(&f->b1);
-}
-
 void torus_divide(torus *f, fp2 *d) {
     fp d1_squared;
     fp_sqr(&d1_squared, &d->c1);

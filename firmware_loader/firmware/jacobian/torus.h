@@ -10,8 +10,6 @@ typedef struct {
     fp d;
 } torus;
 
-void torus_one(torus *f);
-
 /* Sets f to (f->b0/d, f->b1/d), for a denominator in Fp2. It uses up d. */
 void torus_divide(torus *f, fp2 *d);
 

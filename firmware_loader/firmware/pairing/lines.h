@@ -3,6 +3,7 @@
 
 #include "constants.h"
 #include "curves/projective.h"
+#include "pairing/infinity.h"
 #include "pairing/pairing.h"
 
 /* The line at_y·y − at_x·x·z + constant·z³, in the memory of the sparse value it will become. */
@@ -86,7 +87,5 @@ INLINE void close_loop(fp12 *f, line *l, projective *t, g2_point *image, const g
     add_step(l, t, image);
     multiply_by_line(f, l, p);
 
-    mask trivial = p->infinity | q->infinity;
-    clear_if(f, trivial);
-    copy_if(&f->c0.c0.c0, &FP_ONE, trivial);
+    one_at_infinity(f, &f->c0.c0.c0, p, q);
 }
