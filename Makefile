@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := pip install --quiet --prefer-binary --no-compile
 
 .PHONY: reproduce test lint pytest wheel-check benchmark
 
@@ -22,7 +23,7 @@ wheel-check: .venv/.dev
 	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT && \
 	$(BIN)/python -m build --wheel --outdir "$$work" . >/dev/null && \
 	$(BIN)/python -m venv "$$work/env" && cd "$$work" && \
-	env/bin/pip install --quiet --prefer-binary --no-compile ./*.whl && \
+	env/bin/$(INSTALL) ./*.whl && \
 	PAIRSIM_CACHE="$$work/cache" env/bin/pairsim bench pairing --curve bn158 --platform dropin
 
 benchmark: .venv/.dev
@@ -33,9 +34,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --prefer-binary --editable .
+	$(BIN)/$(INSTALL) --editable .
 	@touch $@
 
 .venv/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --prefer-binary --editable '.[dev]'
+	$(BIN)/$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/.run
