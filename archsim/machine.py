@@ -150,7 +150,7 @@ class Machine:
         ends = frozenset(
             self._placement.code_address(end) for end in (until, dead_exit) if end is not None
         )
-        self._begin(pc & ~1, options, has_breakpoints=bool(driver or ends))
+        self._begin(pc & ~1, options)
         semihost = Semihost(self._memory, top, options.get("console"))
         execution = Execution(
             self._engine, self._control, semihost, self.image, probes, options.get("progress")
@@ -169,8 +169,8 @@ class Machine:
         self._placement.heap_end = frame.unused().start
         return self._result(execution, frame, stats=options.get("stats", False))
 
-    def _begin(self, pc: int, options: RunOptions, *, has_breakpoints: bool) -> None:
-        """Restart the clock, and tell the engine how closely this run must be followed."""
+    def _begin(self, pc: int, options: RunOptions) -> None:
+        """Restart the clock, and tell the engine which memories' accesses it must time."""
         run, platform, timer = self._run, self.platform, self._control.systick
         limit = options.get("max_cycles", DEFAULT_MAX_CYCLES)
         if not 0 < limit < FOREVER:
@@ -187,10 +187,7 @@ class Machine:
             for region in platform.memory
             if sees_all or region.wait_states or (sees_ram and region.writable)
         )
-        has_waits = any(region.wait_states for region in platform.memory)
-        may_interrupt = self._control.pending or timer.next_interrupt != FOREVER
-        stepwise = self.peripherals or probes or has_breakpoints or has_waits or may_interrupt
-        self._engine.begin(watched, stepwise=bool(stepwise))
+        self._engine.begin(watched)
 
     def _result(self, execution: Execution, frame: Frame, *, stats: bool) -> Result:
         run = self._run

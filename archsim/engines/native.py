@@ -37,11 +37,11 @@ class NativeEngine(PythonEngine):
     _must_step = False  # For the rest of this run.
     _windows: ctypes.Array[Window]
 
-    def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
-        super().begin(watched, stepwise=stepwise)
+    def begin(self, watched: frozenset[Region]) -> None:
+        super().begin(watched)
         self._bind_plugins()
         has_waits = any(region.wait_states for region in self.bus.memory.regions)
-        self._must_step = stepwise and bool(has_waits or self.program.platform.peripherals)
+        self._must_step = bool(has_waits or self.program.platform.peripherals)
 
     def resume(self, exact_from: int) -> Stop:
         run = self.run

@@ -79,8 +79,8 @@ class PythonEngine:
         self._linger = 0
         self._install()
 
-    def begin(self, watched: frozenset[Region], *, stepwise: bool) -> None:
-        """Prepare a run that times each access to `watched`; `stepwise` lets it stop anywhere."""
+    def begin(self, watched: frozenset[Region]) -> None:
+        """Prepare a run that times each access to `watched`."""
         self._watched = watched
 
     def resume(self, exact_from: int) -> Stop:
