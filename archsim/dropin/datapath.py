@@ -2,11 +2,10 @@
 
 from ctypes import POINTER, Structure, c_int64, c_uint16, c_uint32, c_uint64
 
+from archsim.core.bus import WORD_MASK
 from archsim.dropin.control import MAX_PORTS, Accum, Addend, Bus, ControlWord, Move, Product, Source
 from archsim.plugins.peripheral import Port
 from isa.dropin import Command, Register
-
-WORD_MASK = 0xFFFF_FFFF
 
 
 class Program(Structure):

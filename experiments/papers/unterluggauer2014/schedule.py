@@ -7,8 +7,9 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from archsim import Batch, DropIn, Machine, Output, Probe, get_platform
+from archsim.core.bus import WORD_MASK
 from archsim.dropin.control import Bus
-from archsim.dropin.datapath import WORD_MASK, Program
+from archsim.dropin.datapath import Program
 from archsim.dropin.peripheral import MAX_OPERAND_BITS, as_program
 from archsim.dropin.schedules import Scheduler
 from archsim.plugins.probe import Tick
